@@ -1,0 +1,41 @@
+# SPDX-License-Identifier: GPL-2.0-only
+#
+# Upstream cannot be a subdirectory (it relies on CMAKE_SOURCE_DIR), so this
+# project assembles a source tree and drives upstream's own build in it.
+cmake_minimum_required(VERSION 3.18)
+
+# Before project(), which would hide where some variables came from.
+include(cmake/upstream_options.cmake)
+outrider_remember_passed_options()
+
+project(Outrider NONE)
+
+if(DEFINED ENV{OUTRIDER_CACHE_DIR})
+  set(default_cache "$ENV{OUTRIDER_CACHE_DIR}")
+elseif(DEFINED ENV{XDG_CACHE_HOME})
+  set(default_cache "$ENV{XDG_CACHE_HOME}/outrider")
+else()
+  set(default_cache "$ENV{HOME}/.cache/outrider")
+endif()
+set(OUTRIDER_CACHE_DIR "${default_cache}" CACHE PATH "Where downloads are kept")
+set(OUTRIDER_UPSTREAM_TARBALL "" CACHE FILEPATH
+    "A MariaDB 10.11 source tarball to use instead of Debian's source package")
+option(OUTRIDER_JEMALLOC "Link the server with jemalloc" ON)
+
+include(cmake/tools.cmake)
+include(cmake/variants.cmake)
+
+set(series "${PROJECT_SOURCE_DIR}/patches/10.11")
+set(assemble "${OUTRIDER_PYTHON}" -B "${PROJECT_SOURCE_DIR}/scripts/assemble"
+    --build-dir "${PROJECT_BINARY_DIR}" --series "${series}"
+    --cache-dir "${OUTRIDER_CACHE_DIR}" "--tarball=${OUTRIDER_UPSTREAM_TARBALL}")
+add_custom_target(assemble COMMAND ${assemble} USES_TERMINAL VERBATIM)
+
+outrider_add_variant(release outrider Release ALL)
+outrider_add_variant(debug outrider Debug)
+# Pristine upstream with the same flags: the baseline of benchmarks and skips.
+outrider_add_variant(stock stock Release)
+
+install(CODE "set(BINARY [==[${PROJECT_BINARY_DIR}/outrider/release]==])")
+install(SCRIPT cmake/install_variant.cmake)
+install(FILES support-files/outrider.cnf DESTINATION support-files)

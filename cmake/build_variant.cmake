@@ -1,0 +1,20 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# cmake -P script: configures SOURCE in BINARY if OPTIONS changed, then builds.
+
+set(stamp "${BINARY}/outrider-configured")
+if("${OPTIONS}" IS_NEWER_THAN "${stamp}")
+  execute_process(
+    COMMAND "${CMAKE_COMMAND}" -G Ninja -C "${OPTIONS}" -S "${SOURCE}" -B "${BINARY}"
+            --no-warn-unused-cli -Wno-dev
+    RESULT_VARIABLE failed)
+  if(failed)
+    message(FATAL_ERROR "Configuring upstream failed, for the reason above. "
+      "If a library is missing, run scripts/install-packages.")
+  endif()
+  file(TOUCH "${stamp}")
+endif()
+
+execute_process(COMMAND "${CMAKE_COMMAND}" --build "${BINARY}" RESULT_VARIABLE failed)
+if(failed)
+  message(FATAL_ERROR "The build in ${BINARY} failed, for the reason above.")
+endif()

@@ -1,0 +1,39 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# Included by upstream's top CMakeLists.txt: adds our code to its targets.
+
+# Compiles the .cc files of FOLDERS into those of TARGETS that exist.
+function(outrider_add_sources)
+  cmake_parse_arguments(arg "" "" "TARGETS;FOLDERS" ${ARGN})
+  list(TRANSFORM arg_FOLDERS PREPEND "${CMAKE_SOURCE_DIR}/")
+  list(TRANSFORM arg_FOLDERS APPEND "/*.cc")
+  file(GLOB sources CONFIGURE_DEPENDS ${arg_FOLDERS})
+  foreach(target IN LISTS arg_TARGETS)
+    if(TARGET ${target})
+      target_sources(${target} PRIVATE ${sources})
+      set_property(SOURCE ${sources} TARGET_DIRECTORY ${target}
+                   PROPERTY COMPILE_OPTIONS -Wall -Wextra -Wno-unused-parameter)
+    endif()
+  endforeach()
+endfunction()
+
+outrider_add_sources(TARGETS sql sql_embedded FOLDERS sql/lookahead sql/planning sql/relocate)
+outrider_add_sources(TARGETS innobase innobase_embedded
+                     FOLDERS storage/innobase/estimate storage/innobase/prefetch)
+
+if(TARGET mariadbd)
+  # Set on one file, because a changed mysql_version.h would recompile all.
+  set_property(SOURCE "${CMAKE_SOURCE_DIR}/sql/mysqld.cc" TARGET_DIRECTORY sql
+    APPEND PROPERTY COMPILE_DEFINITIONS
+    "MYSQL_SERVER_SUFFIX=-outrider${MYSQL_SERVER_SUFFIX}")
+
+  # Sanitizers bring their own allocator.
+  if(OUTRIDER_JEMALLOC AND NOT (WITH_ASAN OR WITH_MSAN OR WITH_TSAN))
+    find_library(OUTRIDER_JEMALLOC_LIBRARY jemalloc)
+    if(NOT OUTRIDER_JEMALLOC_LIBRARY)
+      message(FATAL_ERROR "jemalloc was not found. Install it (Debian package: "
+        "libjemalloc-dev), or configure with -DOUTRIDER_JEMALLOC=OFF.")
+    endif()
+    set_property(TARGET mariadbd APPEND PROPERTY LINK_LIBRARIES
+                 "${OUTRIDER_JEMALLOC_LIBRARY}")
+  endif()
+endif()

@@ -1,0 +1,43 @@
+# shellcheck shell=bash
+# SPDX-License-Identifier: GPL-2.0-only
+# Sourced by our shell scripts.
+
+repository=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+build_dir=${OUTRIDER_BUILD_DIR:-$repository/build}
+cache_dir=${OUTRIDER_CACHE_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/outrider}
+
+say() { printf 'outrider: %s\n' "$*" >&2; }
+
+stop() {
+  say "$@"
+  exit 1
+}
+
+# Builds the given variants: release, debug or stock.
+build() {
+  [[ -f $build_dir/release-options.cmake ]] || cmake -S "$repository" -B "$build_dir"
+  local variant
+  for variant; do
+    cmake --build "$build_dir" --target "$variant"
+  done
+}
+
+# Puts the pinned Python tools first on PATH, installing them once.
+use_python_tools() {
+  local requirements=$repository/requirements-dev.txt venv
+  venv=$cache_dir/venv-$(sha256sum <"$requirements" | cut -c1-12)
+  if [[ ! -f $venv/complete ]]; then
+    say "installing the Python tools into $venv"
+    python3 -m venv --clear "$venv"
+    "$venv/bin/pip" install --quiet --disable-pip-version-check -r "$requirements"
+    touch "$venv/complete"
+  fi
+  PATH=$venv/bin:$PATH
+}
+
+# Builds the unit tests and the simulated disk, which need nothing of upstream.
+build_tools() {
+  [[ -f $build_dir/tools/build.ninja ]] ||
+    cmake -G Ninja -S "$repository/tests/unit" -B "$build_dir/tools" >/dev/null
+  cmake --build "$build_dir/tools"
+}
