@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* How the SQL layer tells a storage engine what it is going to read.
+
+This stands beside the handler class rather than in it, which keeps handler.h, and
+so nearly every object file, the same as upstream's. */
+#pragma once
+
+#include "my_global.h"
+#include "my_base.h"
+
+#include <cstdint>
+
+class Field;
+class handler;
+class THD;
+
+namespace outrider {
+
+class RangeLookahead;
+
+/** A handle has a queue for each of these. */
+enum KeySource { kRangeList, kIndexDives, kRowPositions, kJoinKeys, kKeySources };
+
+/** Searches to come, in order. A tag names each, and keys are copied. The handlers
+may be other partitions than the queue's. */
+class KeyQueue {
+ public:
+  virtual ~KeyQueue() = default;
+
+  virtual size_t size() const = 0;
+  /** @return how many to push now; 0 while their pages turn out to be cached */
+  virtual size_t wanted() = 0;
+  /** @return whether to stop pushing, for the memory that the keys take */
+  virtual bool full() const = 0;
+
+  virtual void push_range(handler &file, unsigned keyno, const KEY_MULTI_RANGE &range,
+                          uint64_t tag) = 0;
+  /** @param position  as for handler::rnd_pos() */
+  virtual void push_row(handler &file, const uchar *position, uint64_t tag) = 0;
+  /** Holds the place of a search that will read nothing. */
+  virtual void push_nothing(uint64_t tag) = 0;
+
+  /** This search begins. Removes it and those before it, or all if it is unknown. */
+  virtual void reach(uint64_t tag) = 0;
+
+  /** Starts reads, and counts them in the statistics of `file`. */
+  virtual void request(handler &file) = 0;
+};
+
+/** Every handler passed to it, except to serves(), must be one that it serves. */
+class PrefetchEngine {
+ public:
+  virtual ~PrefetchEngine() = default;
+
+  virtual bool serves(const handler &file) const = 0;
+  virtual bool enabled(THD *thd) const = 0;
+
+  /** @return nullptr until the statement has missed a page. Not to be kept. */
+  virtual KeyQueue *queue(handler &file, KeySource source) = 0;
+
+  /** @return an object that lives until the end of the statement */
+  virtual RangeLookahead &range_lookahead(handler &file) = 0;
+
+  /** The next search starts a backward scan that ends here. The key must stay valid
+  while the index is open. */
+  virtual void set_low_end(handler &file, const key_range &end) = 0;
+
+  /** While the index is open, the row of each record will be read by position. */
+  virtual void expect_row_reads(handler &file) = 0;
+
+  /** @return whether link_join() should be called */
+  virtual bool wants_join(handler &inner) = 0;
+
+  /** The searches of `inner` have these fields of the rows of `outer` as their key.
+  @param outer  nullptr if the key is made in any other way */
+  virtual void link_join(handler &inner, handler *outer, const Field *const *fields,
+                         size_t n_fields) = 0;
+};
+
+/** Set by InnoDB while it is loaded. */
+extern PrefetchEngine *prefetch_engine;
+
+inline bool takes_hints(const handler &file) {
+  return prefetch_engine && prefetch_engine->serves(file);
+}
+
+}  // namespace outrider

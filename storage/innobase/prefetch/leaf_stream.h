@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#pragma once
+
+#include <deque>
+
+#include "key.h"
+#include "node_cursor.h"
+#include "pacer.h"
+
+namespace outrider {
+namespace prefetch {
+
+/** Requests the leaves that a scan is coming to, as the node pages list them.
+
+The frontier, where the lookahead resumes, is a complete node pointer key. That is
+unique even in a run of equal secondary keys, and stays meaningful through splits
+and merges. Page numbers are remembered only for accounting, never to be read. */
+class LeafStream {
+ public:
+  explicit LeafStream(size_t most_pages)
+      : m_pacer(most_pages), m_most_pages(most_pages) {}
+
+  /** The reader, holding a latch on `leaf`, is about to move to its neighbour. */
+  void before_crossing(dict_index_t &index, const page_t *leaf, bool forward,
+                       const Bound &end);
+
+  /** The reader was put somewhere else. */
+  void restart();
+
+  void open_fully() { m_pacer.open_fully(); }
+
+ private:
+  struct Leaf {
+    uint32_t page_no;
+    bool requested;
+  };
+
+  /** After so many leaves in a row that were not foreseen, the frontier is behind. */
+  enum : unsigned { kMostSurprises = 4 };
+
+  void account_for(const dict_index_t &index, uint32_t page_no);
+  void extend(dict_index_t &index, const page_t *leaf, const Bound &end, size_t room);
+  bool advance(NodeCursor &cursor, const dict_index_t &index, const Bound &end);
+
+  Pacer m_pacer;
+  Interest m_interest;
+  /** From the reader to the frontier; at most m_most_pages. */
+  std::deque<Leaf> m_ahead;
+  Key m_frontier;
+  const size_t m_most_pages;
+  unsigned m_surprises = 0;
+  bool m_forward = true;
+  bool m_at_end = false;
+};
+
+}  // namespace prefetch
+}  // namespace outrider

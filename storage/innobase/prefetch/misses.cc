@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "univ.i"
+#include "os0file.h"
+
+#include "misses.h"
+#include "shared.h"
+
+namespace outrider {
+namespace prefetch {
+
+__thread uint64_t misses;
+
+SynchronousRead::SynchronousRead()
+    : m_queued(os_aio_pending_reads_approx()), m_start(std::chrono::steady_clock::now()) {
+  misses++;
+}
+
+SynchronousRead::~SynchronousRead() {
+  const auto waited = std::chrono::duration_cast<std::chrono::microseconds>(
+      std::chrono::steady_clock::now() - m_start);
+  shared.read_depth.on_synchronous_read(waited.count(), m_queued);
+}
+
+}  // namespace prefetch
+}  // namespace outrider

@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "node_cursor.h"
+
+#include "btr0btr.h"
+#include "buf0lru.h"
+#include "page0cur.h"
+#include "srv0srv.h"
+
+#include "key.h"
+#include "pacer.h"
+
+namespace outrider {
+namespace prefetch {
+
+namespace {
+
+/** Like buf_page_try_get(), but counts no page access, and decompresses: a page that
+was read asynchronously stays compressed until someone uses it.
+@return the block, buffer-fixed and S-latched */
+buf_block_t *try_latch(page_id_t id) {
+  buf_pool_t::hash_chain &chain = buf_pool.page_hash.cell_get(id.fold());
+  page_hash_latch &hash_latch = buf_pool.page_hash.lock_get(chain);
+
+  hash_latch.lock_shared();
+  buf_page_t *page = buf_pool.page_hash.get(id, chain);
+  const bool latched = page && !buf_pool.watch_is_sentinel(*page) &&
+                       (page->frame ? page->lock.s_lock_try() : page->lock.x_lock_try());
+  if (latched) page->fix();
+  hash_latch.unlock_shared();
+
+  if (!latched) return nullptr;
+  if (page->frame) return reinterpret_cast<buf_block_t *>(page);
+
+  if (page->is_freed()) {
+    page->lock.x_unlock();
+    page->unfix();
+    return nullptr;
+  }
+  // Waits only for threads that have fixed the page and are about to back off.
+  buf_block_t *block = buf_pool.unzip(page, chain);
+  if (!block) return nullptr;
+  block->page.lock.x_unlock();
+  if (block->page.lock.s_lock_try()) return block;
+  block->page.unfix();
+  return nullptr;
+}
+
+void release(buf_block_t *block) {
+  block->page.lock.s_unlock();
+  block->page.unfix();
+}
+
+bool belongs_to(const buf_block_t &block, const dict_index_t &index) {
+  const page_t *frame = block.page.frame;
+  const uint16_t type = fil_page_get_type(frame);
+  return !block.page.is_freed() &&
+         (type == FIL_PAGE_INDEX || type == FIL_PAGE_TYPE_INSTANT) &&
+         btr_page_get_index_id(frame) == index.id &&
+         (page_is_comp(frame) != 0) == index.table->not_redundant();
+}
+
+}  // namespace
+
+bool is_prefetchable(const dict_index_t &index) {
+  // Forced recovery admits damaged pages, which only a real reader should parse.
+  return !srv_force_recovery && index.is_btree() && index.page != FIL_NULL &&
+         !index.is_corrupted() && index.table->space && index.table->is_readable() &&
+         !index.table->is_temporary();
+}
+
+TriedPage::TriedPage(const dict_index_t &index, uint32_t page_no)
+    : m_block(try_latch(page_id_t{index.table->space_id, page_no})) {
+  if (m_block && !belongs_to(*m_block, index)) {
+    release(m_block);
+    m_block = nullptr;
+  }
+}
+
+TriedPage::~TriedPage() {
+  if (m_block) release(m_block);
+}
+
+uint32_t TriedPage::level() const { return btr_page_get_level(frame()); }
+
+void TriedPage::touch() const { buf_page_make_young_if_needed(&m_block->page); }
+
+const rec_t *search_page(buf_block_t &block, const dict_index_t &index,
+                         const dtuple_t &key, page_cur_mode_t mode) {
+  page_cur_t cursor{};
+  cursor.index = const_cast<dict_index_t *>(&index);
+  cursor.block = &block;
+  ulint up_match = 0;
+  ulint low_match = 0;
+  const bool damaged =
+      page_cur_search_with_match(&key, mode, &up_match, &low_match, &cursor, nullptr);
+  return damaged ? nullptr : cursor.rec;
+}
+
+NodeCursor::~NodeCursor() {
+  TriedPage().swap(m_page);
+  if (m_index_locked) m_index.lock.s_unlock();
+}
+
+/** Latches the page before it lets go of the current one. */
+NodeCursor::Result NodeCursor::enter(uint32_t page_no) {
+  TriedPage page(m_index, page_no);
+  if (!page) return request_node_page(m_index, page_no) ? kRequestedNode : kBlocked;
+  page.touch();
+  m_page.swap(page);
+  return kFound;
+}
+
+NodeCursor::Result NodeCursor::seek(const dtuple_t &key, page_cur_mode_t mode) {
+  ut_ad(!m_index_locked);
+  m_index_locked = m_index.lock.s_lock_try();
+  if (!m_index_locked) return kBlocked;
+
+  Result result = enter(m_index.page);
+  if (result != kFound) return result;
+  for (uint32_t level = m_page.level(); level > 0 && level == m_page.level(); level--) {
+    m_pointer = m_page.search(m_index, key, mode);
+    if (!m_pointer || !page_rec_is_user_rec(m_pointer)) break;
+    if (level == 1) return kFound;
+    result = enter(leaf_page_no());
+    if (result != kFound) return result;
+  }
+  return kNone;
+}
+
+uint32_t NodeCursor::sibling(bool forward) const {
+  return forward ? btr_page_get_next(m_page.frame()) : btr_page_get_prev(m_page.frame());
+}
+
+NodeCursor::Result NodeCursor::step(bool forward) {
+  if (const rec_t *next = adjacent_user_record(m_pointer, forward)) {
+    m_pointer = next;
+    return kFound;
+  }
+  const uint32_t page_no = sibling(forward);
+  if (page_no == FIL_NULL) return kNone;
+  TriedPage page(m_index, page_no);
+  if (!page) return request_node_page(m_index, page_no) ? kRequestedNode : kBlocked;
+  const page_t *frame = page.frame();
+  const rec_t *edge =
+      forward ? page_get_infimum_rec(frame) : page_get_supremum_rec(frame);
+  const rec_t *first = page.level() == 1 ? adjacent_user_record(edge, forward) : nullptr;
+  if (!first) return kNone;
+  page.touch();
+  m_page.swap(page);
+  m_pointer = first;
+  return kFound;
+}
+
+uint32_t NodeCursor::leaf_page_no() const {
+  Offsets offsets;
+  return btr_node_ptr_get_child_page_no(m_pointer, offsets.of(m_pointer, m_index));
+}
+
+void NodeCursor::request_sibling(bool forward) const {
+  const uint32_t page_no = sibling(forward);
+  if (page_no != FIL_NULL) request_node_page(m_index, page_no);
+}
+
+const rec_t *adjacent_user_record(const rec_t *rec, bool forward) {
+  if (forward ? page_rec_is_supremum(rec) : page_rec_is_infimum(rec)) return nullptr;
+  const rec_t *next =
+      forward ? page_rec_get_next_const(rec) : page_rec_get_prev_const(rec);
+  return next && page_rec_is_user_rec(next) ? next : nullptr;
+}
+
+}  // namespace prefetch
+}  // namespace outrider

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+
+namespace outrider {
+namespace prefetch {
+
+/** How many prefetched pages may wait in the buffer pool for their readers.
+
+They enter the old part of the LRU list and must be used before they reach its
+end, so they get half of it. The page cleaner keeps `kept_free` pages out of the
+list, which in a small pool is most of them; the floor is for that case. */
+inline size_t budget_capacity(size_t pool_pages, size_t kept_free, double old_share) {
+  const size_t listed = pool_pages - std::min(pool_pages, kept_free);
+  const auto old_pages = static_cast<size_t>(static_cast<double>(listed) * old_share);
+  return std::max(pool_pages / 16, std::min(old_pages / 2, pool_pages / 4));
+}
+
+/** The pages that all streams together have requested and not yet reached. */
+class Budget {
+ public:
+  size_t in_use() const { return m_in_use.load(std::memory_order_relaxed); }
+
+  /** One stream's part of the budget. */
+  class Lease {
+   public:
+    explicit Lease(Budget &budget) : m_budget(budget) {}
+    Lease(const Lease &) = delete;
+    Lease &operator=(const Lease &) = delete;
+    ~Lease() { give_back(m_held); }
+
+    size_t held() const { return m_held; }
+
+    /** Half of what the others leave. Busy streams thus converge on equal parts,
+    and one whose client has stalled cannot shut the others out. */
+    size_t share(size_t capacity) const {
+      const size_t others = m_budget.in_use() - m_held;
+      return (capacity - std::min(capacity, others)) / 2;
+    }
+
+    /** @return whether one more page fitted */
+    bool take(size_t capacity) {
+      size_t in_use = m_budget.in_use();
+      do {
+        if (in_use >= capacity) return false;
+      } while (!m_budget.m_in_use.compare_exchange_weak(in_use, in_use + 1,
+                                                        std::memory_order_relaxed));
+      m_held++;
+      return true;
+    }
+
+    void give_back(size_t pages) {
+      m_held -= pages;
+      m_budget.m_in_use.fetch_sub(pages, std::memory_order_relaxed);
+    }
+
+   private:
+    Budget &m_budget;
+    size_t m_held = 0;
+  };
+
+ private:
+  std::atomic<size_t> m_in_use{0};
+};
+
+}  // namespace prefetch
+}  // namespace outrider

@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+namespace outrider {
+namespace prefetch {
+
+/** How many asynchronous reads may be in flight, server-wide.
+
+A point read queues behind them in the device: behind 768 reads on four disks it
+waits a second. So synchronous reads report their latency. One that took over
+kSlowdown times the idle latency cuts the depth to what would have been
+tolerable, and the depth creeps back as pages are requested.
+
+Updates race with each other; a lost one only delays the adjustment. */
+class ReadDepth {
+ public:
+  enum : uint64_t {
+    kMinimum = 8,
+    kSlowdown = 4,
+    /** Shorter waits say more about the scheduler than about the disk. */
+    kNegligibleMicros = 2000,
+    kRequestsPerStep = 16
+  };
+
+  size_t limit(size_t ceiling) const {
+    return std::min<uint64_t>(ceiling, m_scaled_depth.load(kRelaxed) / kRequestsPerStep);
+  }
+
+  void on_request(size_t ceiling) {
+    const uint64_t next =
+        std::min<uint64_t>(m_scaled_depth.load(kRelaxed) + 1, ceiling * kRequestsPerStep);
+    m_scaled_depth.store(next, kRelaxed);
+  }
+
+  /** @param queued  asynchronous reads that were in flight when this one began */
+  void on_synchronous_read(uint64_t micros, size_t queued) {
+    const uint64_t idle = m_idle_micros.load(kRelaxed);
+    if (queued == 0) {
+      // Capped, so that one stall does not pass for the disk's nature.
+      const uint64_t average = (idle * 7 + std::min(micros, idle * 4 + 8)) / 8;
+      m_idle_micros.store(idle ? average : micros, kRelaxed);
+      return;
+    }
+    const uint64_t tolerable = std::max<uint64_t>(idle * kSlowdown, kNegligibleMicros);
+    if (idle == 0 || micros <= tolerable) return;
+    // At most halved, as a single slow read may have another cause.
+    const uint64_t fitting = std::max<uint64_t>(queued * tolerable / micros, queued / 2);
+    const uint64_t scaled = std::max<uint64_t>(fitting, kMinimum) * kRequestsPerStep;
+    if (queued > kMinimum && scaled < m_scaled_depth.load(kRelaxed))
+      m_scaled_depth.store(scaled, kRelaxed);
+  }
+
+ private:
+  static constexpr std::memory_order kRelaxed = std::memory_order_relaxed;
+
+  /** The depth times kRequestsPerStep. */
+  std::atomic<uint64_t> m_scaled_depth{128 * kRequestsPerStep};
+  std::atomic<uint64_t> m_idle_micros{0};
+};
+
+}  // namespace prefetch
+}  // namespace outrider

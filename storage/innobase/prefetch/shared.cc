@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "univ.i"
+#include "buf0buf.h"
+#include "buf0lru.h"
+#include "srv0srv.h"
+
+#include "shared.h"
+#include "show_value.h"
+
+namespace outrider {
+namespace prefetch {
+
+Shared shared;
+
+size_t pool_capacity() {
+  return budget_capacity(
+      buf_pool.curr_size(), buf_pool.LRU_scan_depth,
+      static_cast<double>(buf_pool.LRU_old_ratio) / BUF_LRU_OLD_RATIO_DIV);
+}
+
+size_t slot_capacity() {
+  return srv_n_read_io_threads * OS_AIO_N_PENDING_IOS_PER_THREAD * 3 / 4;
+}
+
+namespace {
+
+size_t pages_ahead() { return shared.budget.in_use(); }
+size_t read_depth() { return shared.read_depth.limit(slot_capacity()); }
+
+}  // namespace
+
+st_mysql_show_var status_variables[] = {
+    show_value<pages_ahead>("pages_ahead"),
+    show_value<pool_capacity>("pages_budget"),
+    {"pages_cached", &shared.pages_cached, SHOW_SIZE_T},
+    {"pages_evicted", &shared.pages_evicted, SHOW_SIZE_T},
+    {"pages_requested", &shared.pages_requested, SHOW_SIZE_T},
+    {"pages_unreached", &shared.pages_unreached, SHOW_SIZE_T},
+    show_value<read_depth>("read_depth"),
+    {nullptr, nullptr, SHOW_UNDEF}};
+
+}  // namespace prefetch
+}  // namespace outrider

@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// What all sessions' prefetching shares: limits, counters and the setting.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+
+#include "policy/budget.h"
+#include "policy/read_depth.h"
+
+class THD;
+struct st_mysql_show_var;
+
+namespace outrider {
+namespace prefetch {
+
+struct Shared {
+  Budget budget;
+  ReadDepth read_depth;
+
+  std::atomic<size_t> pages_requested{0};
+  std::atomic<size_t> pages_cached{0};
+  std::atomic<size_t> pages_unreached{0};
+  std::atomic<size_t> pages_evicted{0};
+};
+
+extern Shared shared;
+
+/** The budget's size. Computed at each use, so it follows a resized pool. */
+size_t pool_capacity();
+
+/** The read slots that prefetching may fill; the rest are for upstream's own use. */
+size_t slot_capacity();
+
+/** @return innodb_prefetch_pages of the session, or the global value for nullptr */
+unsigned configured_pages(THD *thd);
+
+/** The Innodb_prefetch_% status variables. */
+extern st_mysql_show_var status_variables[];
+
+}  // namespace prefetch
+}  // namespace outrider
