@@ -1,0 +1,5 @@
+--source include/have_innodb.inc
+--source include/have_partition.inc
+--source include/have_sequence.inc
+--source include/not_embedded.inc
+--let $table= t

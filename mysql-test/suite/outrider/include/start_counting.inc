@@ -1,0 +1,3 @@
+--let $read_before= query_get_value(SHOW GLOBAL STATUS LIKE 'Innodb_pages_read', Value, 1)
+--let $requested_before= query_get_value(SHOW GLOBAL STATUS LIKE 'Innodb_prefetch_pages_requested', Value, 1)
+--let $unreached_before= query_get_value(SHOW GLOBAL STATUS LIKE 'Innodb_prefetch_pages_unreached', Value, 1)

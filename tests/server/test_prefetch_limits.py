@@ -1,0 +1,97 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Prefetch stays within its share of memory and of the buffer pool."""
+
+import re
+import time
+from pathlib import Path
+from random import Random
+
+import pymysql
+
+
+def load(sql, name, rows):
+    sql(f"CREATE TABLE {name} (id INT PRIMARY KEY, a INT, pad CHAR(250), KEY (a)) CHARSET latin1")
+    sql(f"INSERT INTO {name} SELECT seq, CRC32(seq) % {rows}, MD5(seq) FROM seq_1_to_{rows}")
+
+
+def resident_kib(server):
+    return int(re.search(r"RssAnon:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text())[1])
+
+
+def test_memory_is_flat_over_many_statements(new_server):
+    random = Random(1)
+
+    def soak(sql, rounds):
+        for _ in range(rounds):
+            low = random.randrange(29000)
+            keys = ",".join(str(random.randrange(30000)) for _ in range(12))
+            sql(f"SELECT pad FROM t WHERE id > {low} LIMIT 60")
+            sql(f"SELECT pad FROM t FORCE INDEX (a) WHERE a > {low} LIMIT 5")
+            sql(f"SELECT pad FROM t WHERE a IN ({keys}) LIMIT 4")
+            sql(f"SELECT y.pad FROM t x STRAIGHT_JOIN t y ON y.id = x.a WHERE x.id > {low} LIMIT 4")
+
+    server = new_server("--innodb-page-size=4k")
+    with server.running(["--innodb-buffer-pool-size=3M", "--innodb-lru-scan-depth=100"]) as sql:
+        load(sql, "t", 30000)
+        soak(sql, 500)
+        before, requested = resident_kib(server), sql.status("Innodb_prefetch_pages_requested")
+        soak(sql, 4000)
+        assert sql.status("Innodb_prefetch_pages_requested") - requested > 16000
+        # Leaking one stream's state a statement would add over 20 MiB.
+        assert resident_kib(server) - before < 4096
+
+
+def test_stalled_scans_share_the_budget_and_leave_room(new_server):
+    server = new_server("--innodb-buffer-pool-size=32M", "--innodb-read-ahead-threshold=0")
+    with server.running() as sql:
+        for number in range(7):
+            load(sql, f"t{number}", 25000)
+        sql("SET GLOBAL innodb_fast_shutdown = 0")
+    with server.running(["--innodb-lru-scan-depth=100"]) as sql:
+        # Clients that do not read their rows stop their scans halfway.
+        stalled = []
+        for number in range(6):
+            cursor = server.connect().connection.cursor(pymysql.cursors.SSCursor)
+            cursor.execute(f"SELECT id, IF(id = 12000, REPEAT(pad, 200000), '') FROM t{number}")
+            stalled.append(cursor)
+        waiting = (
+            "SELECT COUNT(*) FROM information_schema.processlist WHERE state = 'Writing to net'"
+        )
+        deadline = time.monotonic() + 60
+        while sql.value(waiting) < 6 and time.monotonic() < deadline:
+            time.sleep(0.1)
+
+        budget = sql.status("Innodb_prefetch_pages_budget")
+        assert budget / 2 < sql.status("Innodb_prefetch_pages_ahead") <= budget
+        assert budget <= sql.status("Innodb_buffer_pool_pages_total") / 4
+
+        requested = sql.status("Innodb_prefetch_pages_requested")
+        sql("SELECT COUNT(pad) FROM t6")
+        assert sql.status("Innodb_prefetch_pages_requested") - requested > 300
+
+        for cursor in stalled:
+            assert len(cursor.fetchall()) == 25000
+        sql("DROP TABLE t0, t1, t2, t3, t4, t5")
+        assert sql.status("Innodb_prefetch_pages_ahead") == 0
+
+
+def test_a_scan_leaves_the_hot_set_cached(new_server):
+    server = new_server("--innodb-buffer-pool-size=16M", "--innodb-lru-scan-depth=100")
+    with server.running() as sql:
+        load(sql, "hot", 10000)
+        load(sql, "big", 200000)
+        sql("SET GLOBAL innodb_fast_shutdown = 0")
+    with server.running(["--innodb-read-ahead-threshold=0"]) as sql:
+        sql("SELECT COUNT(pad) FROM big WHERE id < 70000")
+        # A page becomes hot when it is used again after innodb_old_blocks_time.
+        sql("SELECT COUNT(pad) FROM hot")
+        time.sleep(1.2)
+        sql("SELECT COUNT(pad) FROM hot")
+        sql("SET GLOBAL innodb_old_blocks_time = 600000")
+
+        requested = sql.status("Innodb_prefetch_pages_requested")
+        sql("SELECT COUNT(pad) FROM big")
+        assert sql.status("Innodb_prefetch_pages_requested") - requested > 2500
+        read = sql.status("Innodb_pages_read")
+        sql("SELECT COUNT(pad) FROM hot")
+        assert sql.status("Innodb_pages_read") == read

@@ -1,0 +1,161 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Prefetch and estimates against splits, merges, purge, DDL, KILL and pool resizing."""
+
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from random import Random
+
+import pymysql
+
+SECONDS = 15
+KEYS = 6000
+INTERRUPTED, LOCK_WAIT, DEADLOCK, NO_TABLE, NO_THREAD, CHANGED = 1317, 1205, 1213, 1146, 1094, 1412
+
+
+def key(number):
+    """Wide keys on 4 KiB pages give a tree of four or five levels."""
+    return f"RPAD(LPAD({number}, 6, '0'), 300, 'k')"
+
+
+def create(sql, name, options=""):
+    sql(
+        f"CREATE OR REPLACE TABLE {name} (k VARCHAR(300) PRIMARY KEY, n INT NOT NULL,"
+        f" a INT NOT NULL, pad VARCHAR(200), KEY (a)) CHARSET latin1 {options}"
+    )
+
+
+def fill(sql, name, low, high, step=1):
+    sql(
+        f"INSERT IGNORE INTO {name} SELECT {key('seq')}, seq, CRC32(seq) % 500, REPEAT('p', 150)"
+        f" FROM seq_{low}_to_{high}_step_{step} ORDER BY MD5(seq)"
+    )
+
+
+def read(sql, random):
+    """Rows with n % 3 = 0 are never changed, so every reader must see exactly those."""
+    table = random.choice(["plain", "zipped"])
+    low = random.randrange(KEYS - 50)
+    high = random.randrange(low + 40, KEYS)
+    numbers = sorted(random.sample(range(KEYS), 120))
+    between = f"k BETWEEN {key(low)} AND {key(high)}"
+    span = list(range(low, high + 1))
+    statement, expected = random.choice(
+        [
+            (f"SELECT n FROM {table} WHERE {between} ORDER BY k", span),
+            (f"SELECT n FROM {table} WHERE {between} ORDER BY k DESC", span[::-1]),
+            (
+                f"SELECT n FROM {table} WHERE k IN ({','.join(map(key, numbers))}) ORDER BY k",
+                numbers,
+            ),
+            (f"SELECT n FROM {table} FORCE INDEX (a) WHERE a >= 0 ORDER BY n", range(KEYS)),
+            (
+                f"SELECT y.n FROM plain x STRAIGHT_JOIN zipped y ON y.k = x.k WHERE x.{between}"
+                " ORDER BY y.n",
+                span,
+            ),
+        ]
+    )
+    assert [n for (n,) in sql(statement) if n % 3 == 0] == [n for n in expected if n % 3 == 0]
+
+
+def estimate(sql, random):
+    low = random.randrange(KEYS - 900)
+    width = random.choice([60, 900])
+    (plan,) = sql(
+        f"EXPLAIN SELECT n FROM {random.choice(['plain', 'zipped'])} FORCE INDEX (PRIMARY)"
+        f" WHERE k BETWEEN {key(low)} AND {key(low + width)}"
+    )
+    assert width / 20 <= int(plan[8]) <= width * 8
+
+
+def write(sql, random):
+    table = random.choice(["plain", "zipped"])
+    low = random.randrange(KEYS - 300)
+    if random.random() < 0.5:
+        fill(sql, table, low, low + 299)
+    else:
+        sql(f"DELETE FROM {table} WHERE k BETWEEN {key(low)} AND {key(low + 299)} AND n % 3")
+
+
+def read_doomed(sql, random):
+    """Stops early, so that reads are still in flight when the table goes."""
+    sql(f"SELECT n FROM doomed LIMIT {random.randrange(1200)}")
+
+
+def doom(sql, random):
+    if random.random() < 0.5:
+        sql("TRUNCATE doomed")
+    else:
+        sql("DROP TABLE IF EXISTS doomed")
+        create(sql, "doomed")
+    fill(sql, "doomed", 0, 1500)
+    time.sleep(0.5)
+
+
+def disturb(sql, random):
+    readers = sql("SELECT id FROM information_schema.processlist WHERE info LIKE 'SELECT n %'")
+    if readers and random.random() < 0.5:
+        sql(f"KILL QUERY {random.choice(readers)[0]}")
+    else:
+        sql(f"SET GLOBAL innodb_buffer_pool_size = {random.choice([4, 5, 8])} << 20")
+    time.sleep(0.3)
+
+
+def keep_doing(action, server, random, stop):
+    sql = server.connect()
+    # Shrinking the pool gives up with this error while pages stay fixed.
+    tolerated = {INTERRUPTED, LOCK_WAIT, DEADLOCK, NO_THREAD, *([1221] * (action is disturb))}
+    if action is read_doomed:
+        tolerated |= {NO_TABLE, CHANGED}
+    done = 0
+    try:
+        while not stop.is_set():
+            try:
+                action(sql, random)
+                done += 1
+            except pymysql.MySQLError as error:
+                if error.args[0] not in tolerated:
+                    raise
+    finally:
+        stop.set()
+    return done
+
+
+def test_readers_see_the_right_rows_under_stress(new_server, seed):
+    server = new_server("--innodb-page-size=4k", "--innodb-flush-log-at-trx-commit=0")
+    options = [
+        "--innodb-buffer-pool-size=5M",
+        "--innodb-buffer-pool-size-max=16M",
+        "--innodb-lru-scan-depth=100",
+        "--innodb-fatal-semaphore-wait-threshold=60",
+        f"--innodb-use-native-aio={int(seed % 3 != 0)}",
+        f"--innodb-linux-aio={'aio' if seed % 3 == 2 else 'auto'}",
+    ]
+    with server.running(options) as sql:
+        for name, table_options in {
+            "plain": "",
+            "zipped": "KEY_BLOCK_SIZE=2",
+            "doomed": "",
+        }.items():
+            create(sql, name, table_options)
+            fill(sql, name, 0, KEYS - 1, step=3)
+            fill(sql, name, 0, KEYS - 1, step=2)
+
+        actions = [read, read, read, estimate, write, write, read_doomed, doom, disturb]
+        stop = threading.Event()
+        with ThreadPoolExecutor(len(actions)) as pool:
+            workers = [
+                pool.submit(keep_doing, action, server, Random(seed * 100 + number), stop)
+                for number, action in enumerate(actions)
+            ]
+            stop.wait(SECONDS)
+            stop.set()
+        done = [worker.result() for worker in workers]
+        assert all(done), done
+
+        assert [row[3] for row in sql("CHECK TABLE plain, zipped")] == ["OK", "OK"]
+        assert sql.status("Innodb_prefetch_pages_requested") > 500
+        assert sql.status("Innodb_range_estimates_from_nodes") > 0
+        assert sql.status("Innodb_prefetch_pages_ahead") == 0
+    assert "corrupt" not in server.log.read_text().lower()

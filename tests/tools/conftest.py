@@ -1,0 +1,67 @@
+# SPDX-License-Identifier: GPL-2.0-only
+import hashlib
+import os
+import subprocess
+import sys
+import tarfile
+
+import pytest
+
+from lib.command import REPOSITORY
+
+SOURCE = "".join(f"line {number}\n" for number in range(60))
+
+
+class Fork:
+    """A tiny made-up upstream with a series and an overlay, for the build's scripts."""
+
+    def __init__(self, root):
+        self.root = root
+        self.series, self.cache, self.ours = root / "10.11", root / "cache", root / "ours"
+        self.tree = root / "build dir" / "outrider" / "src"
+        self.environment = dict(os.environ)
+        for folder in (self.series, self.ours / "sql" / "feature", root / "build dir"):
+            folder.mkdir(parents=True)
+        (self.ours / "sql" / "feature" / "ours.cc").write_text("ours\n")
+        (self.series / "series").write_text("")
+        self.tarball = self.release("10.11.5")
+        checksum = hashlib.sha256(self.tarball.read_bytes()).hexdigest()
+        (self.series / "upstream.sha256").write_text(f"{checksum}  {self.tarball.name}\n")
+
+    def release(self, version, source=SOURCE):
+        top = self.root / f"mariadb-{version}"
+        (top / "sql").mkdir(parents=True, exist_ok=True)
+        major, minor, _ = version.split(".")
+        (top / "VERSION").write_text(f"MYSQL_VERSION_MAJOR={major}\nMYSQL_VERSION_MINOR={minor}\n")
+        for name in ("a.cc", "b.cc"):
+            (top / "sql" / name).write_text(source)
+        tarball = self.root / f"mariadb_{version}.orig.tar.gz"
+        with tarfile.open(tarball, "w:gz") as archive:
+            archive.add(top, top.name)
+        return tarball
+
+    def _script(self, name, arguments, fails):
+        command = [sys.executable, REPOSITORY / "scripts" / name, *arguments]
+        command += ["--build-dir", self.root / "build dir", "--series", self.series]
+        result = subprocess.run(command, capture_output=True, text=True, env=self.environment)
+        assert (result.returncode != 0) == fails, result.stderr
+        assert "Traceback" not in result.stderr
+        return result.stderr
+
+    def assemble(self, tarball=None, fails=False):
+        arguments = ["--cache-dir", self.cache, "--repository", self.ours]
+        arguments.append(f"--tarball={self.tarball if tarball is None else tarball}")
+        return self._script("assemble", arguments, fails)
+
+    def save(self, *arguments, fails=False):
+        return self._script("save-patch", arguments, fails)
+
+    def edit(self, name, old, new):
+        path = self.tree / "sql" / name
+        assert old in path.read_text()
+        path.write_text(path.read_text().replace(old, new))
+
+
+@pytest.fixture
+def fork(tmp_path):
+    return Fork(tmp_path)

@@ -1,0 +1,21 @@
+# SPDX-License-Identifier: GPL-2.0-only
+cmake_minimum_required(VERSION 3.18)
+project(OutriderTools CXX)
+
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CXX_STANDARD 17)
+# Spelled out even where it is the compiler's default, which clang-tidy's is not.
+add_compile_options(-std=gnu++17)
+set(repository "${PROJECT_SOURCE_DIR}/../..")
+
+find_package(GTest REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+add_executable(unit_tests ${sources})
+target_include_directories(unit_tests PRIVATE "${repository}/storage/innobase")
+target_compile_options(unit_tests PRIVATE -Wall -Wextra -fsanitize=address,undefined
+                                          -fno-sanitize-recover=all)
+target_link_options(unit_tests PRIVATE -fsanitize=address,undefined)
+target_link_libraries(unit_tests PRIVATE GTest::gtest_main)
+
+# Here too, so that it is compiled and linted with every test run.
+add_subdirectory("${repository}/bench/disk" disk)

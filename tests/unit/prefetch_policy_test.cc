@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <gtest/gtest.h>
+
+#include <deque>
+#include <random>
+#include <thread>
+#include <vector>
+
+#include "prefetch/policy/budget.h"
+#include "prefetch/policy/pass_rate.h"
+#include "prefetch/policy/read_depth.h"
+#include "prefetch/policy/window.h"
+
+namespace outrider::prefetch {
+namespace {
+
+TEST(Window, StaysSmallThroughALimitAndTheRowCache) {
+  Window window(1024);
+  window.used(12);
+  EXPECT_EQ(window.size(), 4U);
+}
+
+TEST(Window, ReachesItsLimitInAFewRoundTrips) {
+  Window window(1024);
+  int round_trips = 0;
+  for (; window.size() < 1024 && round_trips < 100; round_trips++)
+    window.used(window.size());
+  EXPECT_LE(round_trips, 12);
+}
+
+TEST(Window, NeverExceedsItsLimitOrWhatWasUsed) {
+  std::mt19937 random(1);
+  for (size_t limit : {0, 1, 3, 64, 1024}) {
+    Window window(limit);
+    size_t used = 0;
+    for (int i = 0; i < 10000; i++) {
+      const size_t pages = random() % 8;
+      if (random() % 3) {
+        window.used(pages);
+        used += pages;
+      } else {
+        random() % 50 ? window.wasted(pages) : window.evicted(pages);
+      }
+      ASSERT_LE(window.size(), std::min(limit, std::max<size_t>(used, 4)));
+      ASSERT_GE(window.size(), std::min<size_t>(limit, 4));
+    }
+  }
+}
+
+TEST(Window, ShrinksOnEvictionAndWaste) {
+  Window window(1024);
+  window.open_fully();
+  EXPECT_EQ(window.size(), 1024U);
+  window.evicted(200);
+  EXPECT_EQ(window.size(), 100U);
+  for (int i = 0; i < 200; i++) window.wasted(1);
+  EXPECT_EQ(window.size(), 50U);
+}
+
+TEST(Budget, IsAMinorShareOfAnyPool) {
+  for (size_t pool = 256; pool < 1U << 28; pool += pool / 3) {
+    for (double old_share : {0.05, 0.37, 0.95}) {
+      EXPECT_LE(budget_capacity(pool, 1536, old_share), pool / 4);
+      EXPECT_GE(budget_capacity(pool, 1536, old_share), 16U);
+    }
+  }
+}
+
+TEST(Budget, BusyStreamsConvergeOnEqualParts) {
+  Budget budget;
+  std::deque<Budget::Lease> leases;
+  for (int i = 0; i < 4; i++) leases.emplace_back(budget);
+  for (int round = 0; round < 2000; round++) {
+    for (Budget::Lease &lease : leases) {
+      if (lease.held()) lease.give_back(1);
+      while (lease.held() < lease.share(1000)) ASSERT_TRUE(lease.take(1000));
+    }
+  }
+  for (const Budget::Lease &lease : leases) EXPECT_NEAR(lease.held(), 200, 3);
+  leases.clear();
+  EXPECT_EQ(budget.in_use(), 0U);
+}
+
+TEST(Budget, AStalledStreamLeavesRoom) {
+  Budget budget;
+  Budget::Lease stalled(budget);
+  while (stalled.held() < stalled.share(1000)) stalled.take(1000);
+  EXPECT_EQ(Budget::Lease(budget).share(1000), 250U);
+}
+
+TEST(Budget, HoldsUnderConcurrency) {
+  Budget budget;
+  std::atomic<bool> exceeded{false};
+  std::vector<std::thread> threads(8);
+  for (std::thread &thread : threads) {
+    thread = std::thread([&] {
+      Budget::Lease lease(budget);
+      for (int i = 0; i < 20000; i++) {
+        if (!lease.take(50)) lease.give_back(lease.held());
+        if (budget.in_use() > 50) exceeded = true;
+      }
+    });
+  }
+  for (std::thread &thread : threads) thread.join();
+  EXPECT_FALSE(exceeded);
+  EXPECT_EQ(budget.in_use(), 0U);
+}
+
+/** A scan and a point reader share a device. @return the point reader's last wait */
+uint64_t settled_wait(uint64_t micros, size_t at_once, ReadDepth &depth) {
+  depth.on_synchronous_read(micros, 0);
+  uint64_t wait = 0;
+  for (int i = 0; i < 200; i++) {
+    const size_t queued = depth.limit(768);
+    wait = micros * (1 + queued / at_once);
+    for (size_t request = 0; request < queued; request++) depth.on_request(768);
+    depth.on_synchronous_read(wait, queued);
+  }
+  return wait;
+}
+
+TEST(ReadDepth, KeepsPointReadsResponsiveAndTheDeviceBusy) {
+  for (size_t at_once : {4, 64}) {
+    ReadDepth depth;
+    EXPECT_LE(settled_wait(5000, at_once, depth), 5 * 5000U);
+    EXPECT_GE(depth.limit(768), at_once);
+  }
+}
+
+TEST(ReadDepth, RecoversUpToTheCeilingWhenNobodyWaits) {
+  ReadDepth depth;
+  settled_wait(5000, 1, depth);
+  EXPECT_LE(depth.limit(768), 9U);
+  for (int i = 0; i < 20000; i++) depth.on_request(768);
+  EXPECT_EQ(depth.limit(768), 768U);
+  EXPECT_EQ(depth.limit(192), 192U);
+}
+
+TEST(PassRate, FollowsTheFilter) {
+  PassRate rate;
+  EXPECT_TRUE(rate.worth_prefetching());
+  for (int i = 0; i < 1000; i++) rate.observe(2, 1);
+  EXPECT_TRUE(rate.worth_prefetching());
+  for (int i = 0; i < 50; i++) rate.observe(10, 1);
+  EXPECT_FALSE(rate.worth_prefetching());
+  for (int i = 0; i < 100; i++) rate.observe(1, 1);
+  EXPECT_TRUE(rate.worth_prefetching());
+}
+
+}  // namespace
+}  // namespace outrider::prefetch
