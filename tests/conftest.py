@@ -1,15 +1,17 @@
 # SPDX-License-Identifier: GPL-2.0-only
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
 from lib.command import REPOSITORY
+from rig import disks
 from rig.server import Server
 
 
 def pytest_addoption(parser):
     parser.addoption("--build-dir", type=Path, default=REPOSITORY / "build")
-    parser.addoption("--variant", default="release", choices=["release", "debug"])
+    parser.addoption("--variant", default="release", choices=["release", "debug", "stock"])
     parser.addoption("--seed", type=int, default=1, help="the first seed of the seeded tests")
     parser.addoption("--rounds", type=int, default=2, help="how many seeds each of them tries")
 
@@ -26,12 +28,53 @@ def build_dir(request):
 
 
 @pytest.fixture
-def new_server(request, build_dir, tmp_path):
+def cleanup():
+    """One stack for disks and servers, so that a server ends before the disk made before it."""
+    with ExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture(scope="session")
+def template_server(request, build_dir, tmp_path_factory):
+    datadir = tmp_path_factory.mktemp("template") / "data"
+    server = Server(build_dir, request.config.getoption("variant"), datadir)
+    server.create(["--innodb-log-file-size=48M"])
+    return server
+
+
+@pytest.fixture
+def new_server(request, build_dir, template_server, tmp_path, cleanup):
     """Makes a data directory; the options are those that must be given at creation."""
 
-    def create(*options):
-        server = Server(build_dir, request.config.getoption("variant"), tmp_path / "data")
-        server.create(options)
+    def create(*options, name="data", parent=tmp_path):
+        variant = request.config.getoption("variant")
+        server = Server(build_dir, variant, parent / name, log=tmp_path / f"{name}.log")
+        cleanup.callback(server.kill)
+        if options:
+            server.create(options)
+        else:
+            server.copy_from(template_server)
         return server
 
     return create
+
+
+@pytest.fixture(scope="session")
+def simdisk(build_dir):
+    program = build_dir / "tools" / "disk" / "simdisk"
+    assert program.exists(), "build the simulated disk first: scripts/test does"
+    return program
+
+
+@pytest.fixture
+def new_disk(simdisk, tmp_path, cleanup):
+    """Mounts a simulated disk, or skips the test on a machine that cannot."""
+
+    def mount(profile="cloud", file_system="ext4", size_mib=512):
+        if reason := disks.missing_prerequisite(file_system):
+            pytest.skip(f"NOT TESTED: {reason}")
+        return cleanup.enter_context(
+            disks.simulated(simdisk, tmp_path, profile, file_system, size_mib)
+        )
+
+    return mount

@@ -1,11 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""A throwaway server from a build folder, on a unix socket only."""
+"""A throwaway server from a build folder, on a unix socket and, if asked, on loopback."""
 
 import os
 import shutil
+import socket
 import subprocess
 import tempfile
 import time
+import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,12 +19,20 @@ from lib.command import Stop
 
 Rows = tuple[tuple[Any, ...], ...]
 
-_VARIANTS = {"release": "outrider/release", "debug": "outrider/debug", "stock": "stock/release"}
+VARIANTS = {
+    "release": "outrider/release",
+    "debug": "outrider/debug",
+    "stock": "stock/release",
+    "serialised": "serialised/release",
+}
+LOOPBACK = "127.0.0.1"
+# Root has no password, so it must not be reachable through a port.
+_SOCKET_ACCOUNTS_ONLY = "DELETE FROM mysql.global_priv WHERE Host NOT IN ('localhost', '');"
 
 
 class Session:
-    def __init__(self, socket: Path) -> None:
-        self.connection = pymysql.connect(unix_socket=str(socket), user="root", autocommit=True)
+    def __init__(self, path: Path) -> None:
+        self.connection = pymysql.connect(unix_socket=str(path), user="root", autocommit=True)
 
     def __call__(self, sql: str, *parameters: object) -> Rows:
         with self.connection.cursor() as cursor:
@@ -37,12 +47,18 @@ class Session:
 
 
 class Server:
-    def __init__(self, build_dir: Path, variant: str, datadir: Path) -> None:
-        self.binaries = build_dir.resolve() / _VARIANTS[variant]
+    def __init__(
+        self, build_dir: Path, variant: str, datadir: Path, log: Path | None = None
+    ) -> None:
+        self.binaries = build_dir.resolve() / VARIANTS[variant]
+        # That variant builds only its server.
+        with_clients = "stock" if variant == "serialised" else variant
+        self._clients = build_dir.resolve() / VARIANTS[with_clients] / "client"
         self.datadir = datadir
-        self.log = datadir.with_name(f"{datadir.name}.log")
+        self.log = log or datadir.with_name(f"{datadir.name}.log")
         self._process: subprocess.Popen[bytes] | None = None
         self._fixed_options: list[str] = []
+        self._port_holder: socket.socket | None = None
         self.socket = Path()
         if not (self.binaries / "sql" / "mariadbd").exists():
             raise Stop(f"build the server first: cmake --build {build_dir} --target {variant}")
@@ -53,12 +69,18 @@ class Server:
         return self._process.pid
 
     def client(self, name: str) -> list[str]:
-        program = self.binaries / "client" / name
+        program = self._clients / name
         return [str(program), "--no-defaults", f"--socket={self.socket}", "--user=root"]
 
     def create(self, options: Sequence[str] = ()) -> None:
         """The options are also given at every start."""
         self._fixed_options = list(options)
+        with tempfile.TemporaryDirectory(prefix="outrider-") as private:
+            extra_sql = Path(private, "extra.sql")
+            extra_sql.write_text(f"{_SOCKET_ACCOUNTS_ONLY}\n")
+            self._install([f"--extra-file={extra_sql}", f"--tmpdir={private}", *options])
+
+    def _install(self, options: Sequence[str]) -> None:
         result = subprocess.run(
             [
                 self.binaries / "scripts" / "mariadb-install-db",
@@ -78,14 +100,24 @@ class Server:
         if result.returncode:
             raise Stop(f"cannot create {self.datadir}:\n{result.stdout}{result.stderr}")
 
-    def _wait_until_ready(self, process: subprocess.Popen[bytes]) -> Session:
-        deadline = time.monotonic() + 300
-        while process.poll() is None and time.monotonic() < deadline:
-            try:
-                return self.connect()
-            except pymysql.OperationalError:
-                time.sleep(0.02)
-        raise Stop(f"the server did not start:\n{self.log_tail()}")
+    def copy_from(self, template: "Server") -> None:
+        """Does what create does, faster, from a server that is stopped."""
+        self._fixed_options = list(template._fixed_options)
+        shutil.copytree(template.datadir, self.datadir)
+
+    def listen_on_loopback(self) -> None:
+        """From the next start on, and always on the same port."""
+        if not self._port_holder:
+            # Bound but not listening: the server may bind too, and no connection gets the port.
+            self._port_holder = socket.socket()
+            self._port_holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            self._port_holder.bind((LOOPBACK, 0))
+            weakref.finalize(self, self._port_holder.close)
+
+    @property
+    def port(self) -> int:
+        assert self._port_holder, "call listen_on_loopback before the server starts"
+        return int(self._port_holder.getsockname()[1])
 
     def log_tail(self) -> str:
         return self.log.read_text(errors="replace")[-6000:]
@@ -95,38 +127,89 @@ class Server:
         session("USE test")
         return session
 
-    @contextmanager
-    def running(self, options: Sequence[str] = (), under: Sequence[str] = ()) -> Iterator[Session]:
-        """Starts with an empty buffer pool, and insists on a clean shutdown."""
-        private = Path(tempfile.mkdtemp(prefix="outrider-"))
-        self.socket = private / "socket"
+    def _program(self) -> list[str]:
+        sql = self.binaries / "sql"
+        return [str(sql / "mariadbd"), "--no-defaults", f"--lc-messages-dir={sql / 'share'}"]
+
+    def launch(self, options: Sequence[str] = (), under: Sequence[str] = ()) -> None:
+        """Starts with an empty buffer pool and an empty log, and does not wait."""
+        assert not self._process, "the server is already started"
+        self.socket = Path(tempfile.mkdtemp(prefix="outrider-"), "socket")
+        network = ["--skip-networking"]
+        if self._port_holder:
+            network = [f"--bind-address={LOOPBACK}", f"--port={self.port}", "--skip-name-resolve"]
         command = [
             *under,
-            str(self.binaries / "sql" / "mariadbd"),
-            "--no-defaults",
+            *self._program(),
             *(["--user=root"] if os.geteuid() == 0 else []),
             f"--datadir={self.datadir}",
             f"--socket={self.socket}",
-            f"--lc-messages-dir={self.binaries / 'sql' / 'share'}",
-            "--skip-networking",
+            # A server that starts deletes the temporary tables that it finds there.
+            f"--tmpdir={self.socket.parent}",
+            *network,
             "--innodb-buffer-pool-load-at-startup=OFF",
             "--innodb-buffer-pool-dump-at-shutdown=OFF",
             *self._fixed_options,
             *options,
         ]
         with self.log.open("wb") as log:
-            process = self._process = subprocess.Popen(
+            self._process = subprocess.Popen(
                 command, stdout=log, stderr=log, start_new_session=True
             )
-        try:
-            yield self._wait_until_ready(process)
-        finally:
-            process.terminate()
+
+    def wait_until_ready(self, seconds: float = 300) -> Session:
+        """Leaves no process behind if it fails."""
+        assert self._process
+        deadline = time.monotonic() + seconds
+        while self._process.poll() is None and time.monotonic() < deadline:
             try:
-                process.wait(300)
-            except subprocess.TimeoutExpired:
-                process.kill()
-                process.wait()
-            shutil.rmtree(private)
-            if process.returncode:
-                raise Stop(f"the server ended with {process.returncode}:\n{self.log_tail()}")
+                if self.socket.exists():
+                    return self.connect()
+            except pymysql.OperationalError:
+                pass
+            time.sleep(0.02)
+        self.kill()
+        raise Stop(f"the server did not start:\n{self.log_tail()}")
+
+    def start(self, options: Sequence[str] = (), under: Sequence[str] = ()) -> Session:
+        self.launch(options, under)
+        return self.wait_until_ready()
+
+    def wait_for_exit(self, seconds: float = 300) -> int:
+        """Returns the exit status, or minus the signal. Kills a server that stays, and fails."""
+        assert self._process
+        try:
+            status = self._process.wait(seconds)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self.wait_for_exit()
+            raise Stop(f"the server did not exit:\n{self.log_tail()}") from None
+        self._process = None
+        shutil.rmtree(self.socket.parent)
+        return status
+
+    def send_signal(self, number: int) -> None:
+        """Does not wait. Does nothing if the server is stopped."""
+        if process := self._process:
+            process.send_signal(number)
+
+    def kill(self) -> None:
+        """Sends SIGKILL and waits. Does nothing if the server is stopped."""
+        if self._process:
+            self._process.kill()
+            self.wait_for_exit()
+
+    def stop(self) -> None:
+        """Insists on a clean shutdown. Does nothing if the server is stopped."""
+        if self._process:
+            self._process.terminate()
+            if status := self.wait_for_exit():
+                raise Stop(f"the server ended with {status}:\n{self.log_tail()}")
+
+    @contextmanager
+    def running(self, options: Sequence[str] = (), under: Sequence[str] = ()) -> Iterator[Session]:
+        """Starts, and in the end stops whichever process is running by then."""
+        try:
+            yield self.start(options, under)
+        finally:
+            self.stop()

@@ -1,0 +1,111 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Cuts the power under a loaded server, and checks what it recovers. See docs/power-cuts.md."""
+
+import argparse
+import multiprocessing
+import signal
+import sys
+import tempfile
+from collections import Counter
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from lib.command import Stop, run_main
+from rig import disks
+from rig.server import VARIANTS, Server
+
+from . import chain
+from .configuration import CHOICES, INGREDIENTS, Configuration, chains
+from .machine import Setup
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="scripts/power-cuts", description=__doc__)
+    parser.add_argument("--cuts", type=int, default=20, help="default: 20")
+    parser.add_argument("--seed", type=int, default=0, help="of the first cut; default: 0")
+    parser.add_argument("--jobs", type=int, default=1, help="machines at once; default: 1")
+    parser.add_argument("--variant", choices=VARIANTS, default="release")
+    parser.add_argument(
+        "--mysqld", action="append", default=[], metavar="OPTION", help="for the primary"
+    )
+    for name, choices in CHOICES.items():
+        parser.add_argument(f"--{name.replace('_', '-')}", choices=choices, help="default: by seed")
+    parser.add_argument(
+        "--without", action="append", default=[], choices=INGREDIENTS, help="may be repeated"
+    )
+    parser.add_argument(
+        "--keep", type=Path, metavar="FOLDER", help="for failures' logs; default: build/power-cuts"
+    )
+    parser.add_argument("--build-dir", type=Path, required=True, help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    if arguments.cuts < 1 or arguments.jobs < 1:
+        parser.error("--cuts and --jobs must be at least 1")
+    if not 0 <= arguments.seed < 2**60:
+        parser.error("--seed must be between 0 and 2^60")
+    return arguments
+
+
+def configuration_of(seeds: list[int], arguments: argparse.Namespace) -> Configuration:
+    pinned = {name: value for name in CHOICES if (value := getattr(arguments, name))}
+    return Configuration.of(seeds[0], pinned)
+
+
+def run_chain(
+    setup: Setup, template: Server, arguments: argparse.Namespace, seeds: list[int]
+) -> list[chain.Outcome]:
+    outcomes = []
+    ingredients = frozenset(INGREDIENTS) - set(arguments.without)
+    keep = arguments.keep or setup.build_dir / "power-cuts"
+    configuration = configuration_of(seeds, arguments)
+    with closing(chain.run(setup, template, configuration, ingredients, seeds, keep)) as cuts:
+        for outcome in cuts:
+            print(f"{outcome}\n", end="", flush=True)
+            outcomes.append(outcome)
+    return outcomes
+
+
+def unwind_on_termination() -> None:
+    def unwind(number: int, _: object) -> None:
+        # A second signal must not interrupt the unmounting.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        # Not SIG_IGN, which the programs that are still to start would inherit.
+        signal.signal(signal.SIGTERM, lambda *_: None)
+        sys.exit(128 + number)
+
+    signal.signal(signal.SIGINT, unwind)
+    signal.signal(signal.SIGTERM, unwind)
+
+
+def prepare_worker() -> None:
+    unwind_on_termination()
+    # Ctrl-C reaches a worker as the pool's SIGTERM.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    unwind_on_termination()
+    work = chains(arguments.seed, arguments.cuts)
+    for file_system in {configuration_of(seeds, arguments).file_system for seeds in work}:
+        if reason := disks.missing_prerequisite(file_system):
+            raise Stop(reason)
+
+    build_dir = arguments.build_dir.resolve()
+    simdisk = build_dir / "tools" / "disk" / "simdisk"
+    with tempfile.TemporaryDirectory(prefix="power-cuts-") as scratch:
+        setup = Setup(build_dir, arguments.variant, simdisk, Path(scratch), arguments.mysqld)
+        job = partial(run_chain, setup, setup.create_template(), arguments)
+        with multiprocessing.Pool(arguments.jobs, prepare_worker) as pool:
+            outcomes = [outcome for some in pool.imap_unordered(job, work) for outcome in some]
+
+    failed = sorted(outcome.seed for outcome in outcomes if outcome.faults)
+    commits = sum(outcome.acknowledged for outcome in outcomes)
+    print(f"{len(outcomes)} cuts, {len(failed)} failed, {commits} acknowledged commits", flush=True)
+    if failed:
+        kinds = Counter(kind for o in outcomes for kind in {fault.kind for fault in o.faults})
+        counts = ", ".join(f"{kind} {count}" for kind, count in kinds.most_common())
+        raise Stop(f"FAILED ({counts}): seeds {' '.join(map(str, failed))}")
+
+
+run_main(main)
