@@ -107,8 +107,9 @@ void before_descending_range(handler &file, const QUICK_RANGE &range,
     size_t taken = 0;
     announce(reader, kRangeList, tag_of(range), [&](KeyQueue &queue, size_t number) {
       const QUICK_RANGE *next = nullptr;
-      for (; taken <= number; taken++)
+      do {
         if (!(next = iterator++)) return false;
+      } while (taken++ < number);
       // The engine requests a range from its low end, which is read last here.
       if (next->flag & EQ_RANGE)
         queue.push_range(reader, file.active_index, as_multi_range(*next), tag_of(*next));

@@ -120,6 +120,15 @@ class ComingKeys {
   const std::vector<uchar> m_key;
 };
 
+/** Other conversions, such as of text to a date, can warn. */
+bool converts_quietly(const Field &from, const Field &to) {
+  const Item_result kind = from.cmp_type();
+  return kind == to.cmp_type() &&
+         (kind == INT_RESULT || from.type_handler() == to.type_handler() ||
+          (from.type_handler()->is_general_purpose_string_type() &&
+           to.type_handler()->is_general_purpose_string_type()));
+}
+
 void announce_coming_keys(JOIN_TAB &outer, JOIN_TAB &inner) {
   handler *file = Partitions(*inner.table->file).first();
   if (!file || inner.table->file->inited != handler::INDEX) return;
@@ -141,11 +150,19 @@ void announce_coming_keys(JOIN_TAB &outer, JOIN_TAB &inner) {
 }  // namespace
 
 bool keys_have_no_side_effects(const JOIN_TAB *tab) {
-  if (!tab) return false;
+  if (!tab || tab->ref.key < 0 || tab->ref.key >= int(tab->table->s->keys)) return false;
+  const KEY_PART_INFO *parts = tab->table->key_info[tab->ref.key].key_part;
   for (uint part = 0; part < tab->ref.key_parts; part++) {
     Item *item = tab->ref.items[part];
-    if (!as_field(item) && !item->real_item()->basic_const_item()) return false;
+    if (const Field *source = as_field(item)) {
+      if (!converts_quietly(*source, *parts[part].field)) return false;
+    } else if (!item->real_item()->basic_const_item()) {
+      return false;
+    }
   }
+  // Such a constant is copied only once, and that must be for a real lookup.
+  for (store_key **copy = tab->ref.key_copy; copy && *copy; copy++)
+    if ((*copy)->store_key_is_const()) return false;
   return true;
 }
 

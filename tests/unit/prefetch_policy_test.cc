@@ -66,6 +66,12 @@ TEST(Budget, IsAMinorShareOfAnyPool) {
   }
 }
 
+TEST(Budget, OnlyManyReadersCrowdASmallPool) {
+  EXPECT_TRUE(is_crowded(32, 100));
+  EXPECT_FALSE(is_crowded(4, 16));
+  EXPECT_FALSE(is_crowded(32, 10000));
+}
+
 TEST(Budget, BusyStreamsConvergeOnEqualParts) {
   Budget budget;
   std::deque<Budget::Lease> leases;

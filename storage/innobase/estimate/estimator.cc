@@ -4,7 +4,7 @@
 #include "dict0dict.h"
 #include "ut0counter.h"
 
-#include "../prefetch/show_value.h"
+#include "show_value.h"
 #include "needless_dives.h"
 #include "planning/row_count.h"
 #include "policy/density.h"

@@ -9,13 +9,26 @@ namespace outrider {
 namespace prefetch {
 
 __thread uint64_t misses;
+__thread bool awaits_read;
+
+AwaitedRead::AwaitedRead() {
+  awaits_read = shared.pages_requested.load(std::memory_order_relaxed) != 0;
+  shared.waiting_readers++;
+}
+
+AwaitedRead::~AwaitedRead() {
+  awaits_read = false;
+  shared.waiting_readers--;
+}
 
 SynchronousRead::SynchronousRead()
     : m_queued(os_aio_pending_reads_approx()), m_start(std::chrono::steady_clock::now()) {
   misses++;
+  shared.waiting_readers++;
 }
 
 SynchronousRead::~SynchronousRead() {
+  shared.waiting_readers--;
   const auto waited = std::chrono::duration_cast<std::chrono::microseconds>(
       std::chrono::steady_clock::now() - m_start);
   shared.read_depth.on_synchronous_read(waited.count(), m_queued);

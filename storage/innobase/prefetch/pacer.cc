@@ -75,7 +75,7 @@ bool Interest::poll() {
     m_misses_seen = misses;
     found_absent();
   }
-  return alive();
+  return alive() && !is_crowded(shared.waiting_readers, pool_capacity());
 }
 
 }  // namespace prefetch

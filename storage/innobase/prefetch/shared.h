@@ -17,6 +17,8 @@ namespace prefetch {
 struct Shared {
   Budget budget;
   ReadDepth read_depth;
+  /** Threads that are waiting for a page. */
+  std::atomic<size_t> waiting_readers{0};
 
   std::atomic<size_t> pages_requested{0};
   std::atomic<size_t> pages_cached{0};

@@ -19,6 +19,12 @@ inline size_t budget_capacity(size_t pool_pages, size_t kept_free, double old_sh
   return std::max(pool_pages / 16, std::min(old_pages / 2, pool_pages / 4));
 }
 
+/** Whether so many readers wait that each could have only a few pages ahead. They keep
+the disk busy by themselves, and a page read ahead costs more processor time. */
+inline bool is_crowded(size_t waiting_readers, size_t capacity) {
+  return waiting_readers >= 8 && waiting_readers * 16 > capacity;
+}
+
 /** The pages that all streams together have requested and not yet reached. */
 class Budget {
  public:

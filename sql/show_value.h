@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #pragma once
 
-#include "univ.i"
+#include <my_global.h>
 #include <mysql/plugin.h>
 
 namespace outrider {
