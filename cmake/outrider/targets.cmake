@@ -16,9 +16,14 @@ function(outrider_add_sources)
   endforeach()
 endfunction()
 
-outrider_add_sources(TARGETS sql sql_embedded FOLDERS sql/lookahead sql/planning sql/relocate)
+outrider_add_sources(TARGETS sql sql_embedded
+                     FOLDERS sql/binlog_tail sql/carry sql/durability sql/lookahead sql/planning
+                             sql/relocate sql/xa_recovery)
 outrider_add_sources(TARGETS innobase innobase_embedded
-                     FOLDERS storage/innobase/estimate storage/innobase/prefetch)
+                     FOLDERS storage/innobase/carry storage/innobase/durability
+                             storage/innobase/estimate storage/innobase/prefetch)
+outrider_add_sources(TARGETS mariadb-binlog FOLDERS sql/binlog_tail)
+add_subdirectory(extra/binlog_trim)
 
 if(TARGET mariadbd)
   # Set on one file, because a changed mysql_version.h would recompile all.

@@ -17,7 +17,7 @@ from .command import Stop, say
 from .series import Snapshot
 
 # Folders of the repository that are laid over upstream's.
-OVERLAYS = ("cmake/outrider", "mysql-test", "plugin", "sql", "storage")
+OVERLAYS = ("cmake/outrider", "extra", "mysql-test", "plugin", "sql", "storage")
 
 
 def _digest(content: bytes) -> str:

@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#pragma once
+
+#include <string>
+
+#include "survey.h"
+
+namespace outrider {
+namespace binlog {
+
+struct Trimmed {
+  bool failed;
+  /** What was done or what failed. Empty if there was nothing to cut. */
+  std::string message;
+};
+
+/** Durably cuts the file at found.groups_end, and keeps any bytes but the final zeros
+beside it. A full disk prevents that copy; it is required only of a damaged file. */
+Trimmed trim(int file, const std::string &path, const Survey &found);
+
+}  // namespace binlog
+}  // namespace outrider

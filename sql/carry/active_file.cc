@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "mariadb.h"
+#include "log.h"
+
+#include "active_file.h"
+
+#include <atomic>
+
+#include "carried_file.h"
+#include "durability/error_action.h"
+#include "durability/worker.h"
+#include "marker.h"
+#include "redo.h"
+
+namespace outrider {
+namespace carry {
+
+my_bool enabled;
+RedoLog *redo_log;
+
+namespace {
+
+std::mutex active_mutex;
+std::shared_ptr<CarriedFile> active;
+/** As on disk, once a file has been started. */
+Marker marker;
+std::atomic<size_t> syncs;
+
+Worker syncer("binlog_syncer", [] {
+  if (const std::shared_ptr<CarriedFile> file = active_file()) {
+    file->sync();
+    syncs++;
+  }
+  return std::chrono::seconds(1);
+});
+
+void set_active(std::shared_ptr<CarriedFile> file) {
+  const std::lock_guard<std::mutex> lock(active_mutex);
+  binlog::failures_are_fatal = file != nullptr;
+  active.swap(file);
+}
+
+/** @return what went wrong, or null */
+const char *open_file(const char *name, uint64_t header_end) {
+  if (!marker.is_valid()) {
+    marker = Marker::read();
+    if (marker.state == Marker::kNewer) return "its marker file is of a newer format";
+    // The sequence of an earlier run may be in redo still.
+    if (marker.is_valid()) marker.state = Marker::kIdle;
+  }
+  if (marker.state != Marker::kCarrying)
+    if (const int error = marker.advance(Marker::kCarrying)) return strerror(error);
+
+  const int file = open(name, O_RDWR | O_CLOEXEC);
+  if (file < 0) return strerror(errno);
+  Identity identity{marker.lineage, marker.sequence, 0};
+  if (const int error = read_header_checksum(file, name, identity.header_checksum)) {
+    close(file);
+    return strerror(error);
+  }
+  set_active(std::make_shared<CarriedFile>(file, identity, header_end));
+  return nullptr;
+}
+
+}  // namespace
+
+size_t background_syncs() { return syncs; }
+
+std::shared_ptr<CarriedFile> active_file() {
+  const std::lock_guard<std::mutex> lock(active_mutex);
+  return active;
+}
+
+void start_file(const char *name, uint64_t header_end) {
+  // Without InnoDB no commit has two syncs to save.
+  if (!redo_log) return;
+  if (const char *reason = open_file(name, header_end))
+    sql_print_warning("binlog_in_redo is idle for '%s': %s", name, reason);
+}
+
+void retire_file(bool another_follows) {
+  const std::shared_ptr<CarriedFile> file = active_file();
+  if (file) {
+    file->release_reserve();
+    file->sync();
+    set_active(nullptr);
+  }
+  if (marker.state != Marker::kCarrying) return;
+  const bool carries_on = another_follows && enabled;
+  if (const int error = marker.advance(carries_on ? Marker::kCarrying : Marker::kIdle))
+    binlog::abort_server("update the marker file of", error);
+}
+
+// Without the thread, checkpoints and the limit on unsynced bytes still bring syncs.
+void sync_soon() { syncer.wake(); }
+
+void stop_syncer() { syncer.stop(); }
+
+void before_checkpoint(uint64_t lsn) {
+  const std::shared_ptr<CarriedFile> file = active_file();
+  if (!file) return;
+  file->write_up_to(lsn);
+  if (file->needs_sync(lsn)) file->sync();
+}
+
+}  // namespace carry
+}  // namespace outrider

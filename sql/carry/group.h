@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* One sync for a commit group: its binlog bytes go into redo, behind its prepares.
+
+The leader gives up LOCK_log while redo is synced. Readers of the log may then take the
+mutex; every writer must call wait_for_group() when it has taken it. The commits that
+queue up meanwhile form the next group. */
+#pragma once
+
+#include <my_sys.h>
+
+#include <cstdint>
+
+class MYSQL_BIN_LOG;
+class THD;
+struct st_mysql_show_var;
+
+namespace outrider {
+namespace carry {
+
+/** Why a group takes upstream's path. */
+enum Fallback { kDdl, kXa, kEngine, kSize, kGalera, kSettings, kSpace, kBacklog, kNone };
+
+extern st_mysql_show_var counters[];
+
+Fallback fallback_of_transaction(THD *thd);
+/** In log.cc, which alone knows the caches. */
+uint64_t cached_bytes(THD *thd);
+
+/** Call before the leader takes LOCK_log. */
+void before_group();
+
+// The rest are called under LOCK_log.
+
+/** Call for each new file once the other write functions are installed. */
+void intercept_writes(IO_CACHE *log);
+
+/** May release LOCK_log meanwhile. Does nothing for a relay log. */
+void wait_for_group(const MYSQL_BIN_LOG *log);
+/** Of the group that is being synced. */
+uint64_t unpublished_bytes(const MYSQL_BIN_LOG *log);
+
+/** Call before the group's first byte is written. May release LOCK_log meanwhile. */
+void begin_group(IO_CACHE *log, Fallback fallback, uint64_t cached_bytes);
+/** Call once the cache is flushed. May release LOCK_log meanwhile.
+@return whether the group was carried, and so is durable and in the file */
+bool finish_group(IO_CACHE *log);
+/** Call after each flush that was not carried. */
+void note_flush(IO_CACHE *log, bool synced);
+/** For a write that bypasses group commit. */
+void count_fallback(Fallback fallback);
+
+}  // namespace carry
+}  // namespace outrider

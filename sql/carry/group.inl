@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// Part of log.cc, because the binlog caches and the queue's entries are private to it.
+#include "group.h"
+
+namespace outrider {
+namespace carry {
+
+uint64_t cached_bytes(THD *thd) {
+  auto *caches = static_cast<binlog_cache_mngr *>(thd_get_ha_data(thd, binlog_hton));
+  // The GTID and XID events are not in the cache.
+  constexpr uint64_t kFrameBytes = 128;
+  return kFrameBytes + (caches ? caches->trx_cache.get_byte_position() : 0);
+}
+
+template <class Entry>
+static void begin_queue(IO_CACHE *log, const Entry *entry) {
+  Fallback fallback = kNone;
+  uint64_t bytes = 0;
+  for (; entry && fallback == kNone; entry = entry->next) {
+    fallback = fallback_of_transaction(entry->thd);
+    bytes += cached_bytes(entry->thd);
+    if (fallback == kNone &&
+        (entry->end_event->get_type_code() != XID_EVENT || entry->incident_event ||
+         (entry->using_stmt_cache && !entry->cache_mngr->stmt_cache.empty())))
+      fallback = kEngine;
+  }
+  begin_group(log, fallback, bytes);
+}
+
+}  // namespace carry
+}  // namespace outrider

@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The file BASE.carried beside the binary logs says which records in redo still count:
+those of its lineage and sequence. Earlier ones are retired, which keeps recovery from
+writing them over a log that has since been reset or cut short on purpose. */
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace outrider {
+namespace carry {
+
+struct Marker {
+  enum State { kAbsent, kUnreadable, kNewer, kIdle, kCarrying };
+
+  State state = kAbsent;
+  uint64_t lineage = 0;
+  uint64_t sequence = 0;
+
+  static std::string path();
+  static Marker read();
+  bool is_valid() const { return state == kIdle || state == kCarrying; }
+
+  /** Durably retires all records so far. @return 0, or the error */
+  int advance(State next);
+};
+
+/** @return 0, or the error */
+int read_header_checksum(int file, const char *name, uint32_t &checksum);
+
+}  // namespace carry
+}  // namespace outrider

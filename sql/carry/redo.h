@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Between the binary log and InnoDB, for binlog_in_redo. */
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+class THD;
+
+namespace outrider {
+namespace carry {
+
+struct Record;
+
+/** What the binary log asks of InnoDB. */
+class RedoLog {
+ public:
+  /** Whether a commit's redo is synced, to a file. */
+  virtual bool is_durable() const = 0;
+  /** Waits for a checkpoint if the log is nearly full. Hold no lock. */
+  virtual void make_room() = 0;
+  /** Logs all or nothing of a record of any length. It never waits for a checkpoint.
+  @return the LSN of its end */
+  virtual uint64_t append(const Record &record) = 0;
+  virtual uint64_t synced_lsn() const = 0;
+  virtual void sync(uint64_t lsn) = 0;
+
+ protected:
+  ~RedoLog() = default;
+};
+
+/** Null unless InnoDB has started for writing. */
+extern RedoLog *redo_log;
+
+/** @return true if the sync of this prepare is left to the binary log's group commit */
+bool defer_prepare_sync(THD *thd, uint64_t lsn);
+
+/** Makes the records up to lsn dispensable. Call once redo is durable that far, with no
+latch. It waits for neither LOCK_log nor a group's leader. */
+void before_checkpoint(uint64_t lsn);
+
+/** Call for each record that recovery meets. */
+void collect(uint64_t lsn, const uint8_t *record, size_t size);
+
+/** Restores the binary log from those records, or ends the process. Call with redo synced
+and before any checkpoint, which even a failed start would otherwise write. */
+void replay();
+
+}  // namespace carry
+}  // namespace outrider

@@ -1,0 +1,16 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// Part of log.cc, because the plugin API makes its variables file-local.
+#include "active_file.h"
+#include "replay.h"
+
+static MYSQL_SYSVAR_BOOL(
+    in_redo, outrider::carry::enabled, PLUGIN_VAR_OPCMDARG,
+    "Make a commit's binary log events durable in InnoDB's redo log,"
+    " with one sync for both. Only Outrider can then recover a crash",
+    nullptr, update_and_rotate, FALSE);
+
+static MYSQL_SYSVAR_BOOL(in_redo_discard, outrider::carry::discard,
+                         PLUGIN_VAR_OPCMDARG | PLUGIN_VAR_READONLY,
+                         "Start even if the binary log's tail cannot be restored from the"
+                         " redo log. This can lose acknowledged commits",
+                         nullptr, nullptr, FALSE);

@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "mariadb.h"
+#include "log.h"
+#include "mysqld.h"
+#include "wsrep_on.h"
+
+#include "preallocation.h"
+
+#include "error_action.h"
+#include "filler.h"
+#include "recovery.h"
+#include "show_value.h"
+#include "written_end.h"
+
+namespace outrider {
+namespace binlog {
+
+my_bool preallocate;
+
+namespace {
+
+/** Zeros double what is written, which costs larger syncs more than it saves them. */
+constexpr uint64_t kLargeSyncBytes = uint64_t{64} << 10;
+
+Filler filler;
+ulonglong syncs_over_zeros, syncs_appending;
+
+std::shared_ptr<PaddedFile> active;
+uint64_t synced_end, usual_sync_bytes;
+
+const char *obstacle(bool has_checksums) {
+  // Recovery can tell a torn overwrite from damage only if just one write was unsynced.
+  if (sync_binlog_period != 1) return "sync_binlog is not 1";
+  if (!has_checksums) return "binlog_checksum is NONE";
+  if (!trim_torn_tail) return "binlog_trim_torn_tail is OFF";
+  if (WSREP_ON) return "Galera's state transfers copy the active log";
+  return nullptr;
+}
+
+void say_once(const char *reason) {
+  static std::string said;
+  if (said != reason) sql_print_information("binlog_preallocate is idle: %s", reason);
+  said = reason;
+}
+
+/** @return whether that failed */
+bool trim() {
+  const int error = active->trim(written_end());
+  if (!error) {
+    active.reset();
+    return false;
+  }
+  sql_print_error("Cannot cut the zeros from '%s': %s", active->name.c_str(),
+                  strerror(error));
+  on_failure("shorten", error);
+  return true;
+}
+
+size_t bytes_written() { return filler.bytes_written; }
+size_t pauses_for_space() { return filler.pauses_for_space; }
+
+}  // namespace
+
+SHOW_VAR preallocation_counters[] = {
+    show_value<bytes_written>("bytes_written"),
+    show_value<pauses_for_space>("pauses_for_space"),
+    {"syncs_appending", &syncs_appending, SHOW_ULONGLONG},
+    {"syncs_over_zeros", &syncs_over_zeros, SHOW_ULONGLONG},
+    {nullptr, nullptr, SHOW_UNDEF}};
+
+bool start_padding(const char *name, bool has_checksums, ulong max_size) {
+  active.reset();
+  synced_end = 0;
+  if (!preallocate) return false;
+  const char *reason = obstacle(has_checksums);
+  const int file = reason ? -1 : open(name, O_RDWR | O_CLOEXEC);
+  if (file < 0) {
+    say_once(reason ? reason : strerror(errno));
+    return false;
+  }
+  active = std::make_shared<PaddedFile>(file, name, max_size);
+  return true;
+}
+
+void note_flush(IO_CACHE *log, bool synced) {
+  if (!active) return;
+  if (!synced) {
+    say_once("sync_binlog is not 1");
+    stop_padding(log, true);
+    return;
+  }
+  const uint64_t end = active->end = written_end();
+  const bool is_header = !synced_end;
+  if (!is_header) (end <= active->ready_end ? syncs_over_zeros : syncs_appending)++;
+  // Capped, so that one huge transaction among small ones is soon forgotten.
+  const uint64_t bytes = std::min(end - synced_end, 4 * kLargeSyncBytes);
+  usual_sync_bytes = (7 * usual_sync_bytes + bytes) / 8;
+  synced_end = end;
+  if (usual_sync_bytes < kLargeSyncBytes && active->wants_zeros() &&
+      !filler.request(active))
+    say_once("its thread cannot be started");
+}
+
+bool stop_padding(IO_CACHE *log, bool sync) {
+  if (!active) return false;
+  // Whatever fails here fails again when the cache is closed, and is reported there.
+  flush_io_cache(log);
+  if (trim()) return true;
+  if (!sync || !my_sync(log->file, MYF(MY_WME))) return false;
+  on_failure("sync", errno);
+  return true;
+}
+
+void stop_filler() { filler.stop(); }
+
+}  // namespace binlog
+}  // namespace outrider

@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "mariadb.h"
+#include "handler.h"
+#include "log.h"
+#include "mysqld.h"
+
+#include "recovery.h"
+
+#include <fcntl.h>
+
+#include "binlog_tail/trim.h"
+#include "log_files.h"
+
+extern ulong tc_heuristic_recover;
+
+namespace outrider {
+namespace binlog {
+
+my_bool trim_torn_tail;
+ulonglong tail_bytes_trimmed;
+
+namespace {
+
+/** Exists while a server runs that has synced every write since it started. */
+const char kSyncedMarker[] = ".synced";
+bool is_marked_synced;
+
+bool report_damage(const char *name, const Survey &found) {
+  sql_print_error(
+      "The binary log '%s' is damaged at position %llu, within committed transactions. "
+      "Nothing was cut.",
+      name, ulonglong{found.events_end});
+  // With any other sync_binlog a power cut alone can do this, and nothing was promised.
+  if (!was_fully_synced() || tc_heuristic_recover) return false;
+  sql_print_error(
+      "Recovery would stop there and could roll back later commits. Restore the file "
+      "from a copy; or accept the loss with outrider-binlog-trim --cut-at-damage, and "
+      "then rebuild the replicas.");
+  return true;
+}
+
+bool recover_tail(int file, const char *name) {
+  /* Recovery commits what it reads, so that must be what the disk holds. After a killed
+  process the cache may be ahead of the disk, and after a failed sync for good. */
+  if (my_sync(file, MYF(0))) {
+    sql_print_error("Cannot sync the binary log '%s': %s", name, strerror(errno));
+    return true;
+  }
+  posix_fadvise(file, 0, 0, POSIX_FADV_DONTNEED);
+
+  const Survey found = survey_with_keys(file);
+  switch (found.verdict) {
+    case Survey::kClosed:
+    case Survey::kForeign:
+      return false;
+    case Survey::kDamaged:
+      return report_damage(name, found);
+    case Survey::kFailed:
+      sql_print_error("Cannot read the binary log '%s': %s", name, found.error.c_str());
+      return !tc_heuristic_recover;
+    case Survey::kUnreadable:
+      sql_print_error("Cannot decrypt the binary log '%s' to recover it. Check its key.",
+                      name);
+      return !tc_heuristic_recover;
+    case Survey::kSound:
+      break;
+  }
+  const Trimmed trimmed = trim(file, name, found);
+  if (trimmed.failed) {
+    sql_print_error("Binary log recovery: %s", trimmed.message.c_str());
+    return true;
+  }
+  tail_bytes_trimmed += found.size - found.groups_end;
+  if (!trimmed.message.empty())
+    sql_print_information("Binary log recovery: %s", trimmed.message.c_str());
+  return false;
+}
+
+}  // namespace
+
+bool was_fully_synced() { return sync_binlog_period == 1 && has_marker(kSyncedMarker); }
+
+void end_recovery() {
+  is_marked_synced = trim_torn_tail && sync_binlog_period == 1;
+  if (is_marked_synced)
+    create_marker(kSyncedMarker);
+  else
+    remove_marker(kSyncedMarker);
+}
+
+void end_synced_run() {
+  if (is_marked_synced) remove_marker(kSyncedMarker);
+  is_marked_synced = false;
+}
+
+bool recover_tail(const char *name) {
+  if (!trim_torn_tail) return false;
+  int file = open(name, O_RDWR | O_CLOEXEC);
+  // A read-only log is fine unless it must be cut. Upstream reports a missing one.
+  if (file < 0) file = open(name, O_RDONLY | O_CLOEXEC);
+  if (file < 0) return false;
+  const bool refused = recover_tail(file, name);
+  close(file);
+  return refused;
+}
+
+}  // namespace binlog
+}  // namespace outrider

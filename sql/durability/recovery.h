@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#pragma once
+
+#include <my_global.h>
+
+namespace outrider {
+namespace binlog {
+
+extern my_bool trim_torn_tail;
+extern ulonglong tail_bytes_trimmed;
+
+/** Whether the last run crashed, and is known to have synced each write. */
+bool was_fully_synced();
+/** Call when nothing will ask that any more. */
+void end_recovery();
+/** Call after a flush that was not synced, and after the log's last close. */
+void end_synced_run();
+
+/** Call on the last log before upstream's recovery reads it. That checks no checksum, so
+it would commit a transaction whose end reached the disk without its middle.
+@return whether the server must not start */
+bool recover_tail(const char *name);
+
+}  // namespace binlog
+}  // namespace outrider
