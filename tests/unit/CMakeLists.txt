@@ -9,13 +9,15 @@ add_compile_options(-std=gnu++17)
 set(repository "${PROJECT_SOURCE_DIR}/../..")
 
 find_package(GTest REQUIRED)
-file(GLOB sources CONFIGURE_DEPENDS *.cc)
+find_package(ZLIB REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS *.cc "${repository}/sql/binlog_tail/*.cc")
 add_executable(unit_tests ${sources})
-target_include_directories(unit_tests PRIVATE "${repository}/storage/innobase")
+target_include_directories(unit_tests PRIVATE "${repository}/sql"
+                                              "${repository}/storage/innobase")
 target_compile_options(unit_tests PRIVATE -Wall -Wextra -fsanitize=address,undefined
                                           -fno-sanitize-recover=all)
 target_link_options(unit_tests PRIVATE -fsanitize=address,undefined)
-target_link_libraries(unit_tests PRIVATE GTest::gtest_main)
+target_link_libraries(unit_tests PRIVATE GTest::gtest_main ZLIB::ZLIB)
 
 # Here too, so that it is compiled and linted with every test run.
 add_subdirectory("${repository}/bench/disk" disk)

@@ -1,0 +1,52 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Watches, delays or fails a running server's system calls."""
+
+import subprocess
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import pytest
+from binlogs import wait_for
+
+
+@contextmanager
+def traced(server, *options, thread=None):
+    """Gives the file that holds the trace once the block has ended."""
+    output = server.log.with_suffix(".trace")
+    target = ["-p", str(thread)] if thread else ["-f", "-p", str(server.pid)]
+    command = [
+        "strace",
+        "--quiet=path-resolution",
+        "--decode-fds=path",
+        "-o",
+        output,
+        *options,
+        *target,
+    ]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as strace:
+        try:
+            first_line = strace.stderr.readline()
+            if "not permitted" in first_line:
+                pytest.skip(f"NOT TESTED: {first_line}")
+            assert "attached" in first_line
+            yield output
+        finally:
+            # Asked more politely, it would sit out its delays.
+            strace.kill()
+            strace.communicate()
+
+
+@contextmanager
+def held_at(server, call, path):
+    """Stops each thread that makes this call on this file, until the block ends."""
+    options = ["-P", path, "-e", f"trace={call}", "-e", f"inject={call}:delay_enter=600s"]
+    with traced(server, *options) as trace:
+        yield lambda: wait_for(lambda: f"{call}(" in trace.read_text())
+
+
+def thread_named(server, name):
+    for task in Path(f"/proc/{server.pid}/task").iterdir():
+        with suppress(OSError):
+            if (task / "comm").read_text() == f"{name}\n":
+                return task.name
+    return None
