@@ -35,6 +35,17 @@ outrider_add_variant(release outrider Release ALL)
 outrider_add_variant(debug outrider Debug)
 # Pristine upstream with the same flags: the baseline of benchmarks and skips.
 outrider_add_variant(stock stock Release)
+# Stock without group commit, for one benchmark. It is never installed.
+outrider_add_variant(serialised serialised Release)
+add_custom_target(serialised-source
+  COMMAND rm -rf serialised/src
+  COMMAND mkdir -p serialised
+  COMMAND cp -al stock/src serialised/src
+  COMMAND "${OUTRIDER_PATCH}" -d serialised/src -p1 --fuzz=0
+          -i "${PROJECT_SOURCE_DIR}/patches/bench/serialise-commits.patch"
+  VERBATIM)
+add_dependencies(serialised-source assemble)
+add_dependencies(serialised serialised-source)
 
 install(CODE "set(BINARY [==[${PROJECT_BINARY_DIR}/outrider/release]==])")
 install(SCRIPT cmake/install_variant.cmake)

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# cmake -P script: configures SOURCE in BINARY if OPTIONS changed, then builds.
+# cmake -P script: configures SOURCE in BINARY if OPTIONS changed, then builds TARGET.
 
 set(stamp "${BINARY}/outrider-configured")
 if("${OPTIONS}" IS_NEWER_THAN "${stamp}")
@@ -14,7 +14,8 @@ if("${OPTIONS}" IS_NEWER_THAN "${stamp}")
   file(TOUCH "${stamp}")
 endif()
 
-execute_process(COMMAND "${CMAKE_COMMAND}" --build "${BINARY}" RESULT_VARIABLE failed)
+execute_process(COMMAND "${CMAKE_COMMAND}" --build "${BINARY}" --target "${TARGET}"
+                RESULT_VARIABLE failed)
 if(failed)
   message(FATAL_ERROR "The build in ${BINARY} failed, for the reason above.")
 endif()

@@ -5,6 +5,11 @@ function(outrider_add_variant target tree build_type)
   set(root "${PROJECT_BINARY_DIR}/${tree}")
   string(TOLOWER "${build_type}" folder)
 
+  set(goal all)
+  if(tree STREQUAL "serialised")
+    set(goal mariadbd)
+  endif()
+
   set(options "CMAKE_MAKE_PROGRAM=${OUTRIDER_NINJA}")
   if(tree STREQUAL "outrider")
     list(APPEND options "OUTRIDER_JEMALLOC=${OUTRIDER_JEMALLOC}")
@@ -20,7 +25,7 @@ function(outrider_add_variant target tree build_type)
 
   add_custom_target(${target} ${ARGN}
     COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${root}/src" "-DBINARY=${root}/${folder}"
-            "-DOPTIONS=${options_file}"
+            "-DOPTIONS=${options_file}" "-DTARGET=${goal}"
             -P "${PROJECT_SOURCE_DIR}/cmake/build_variant.cmake"
     USES_TERMINAL VERBATIM)
   add_dependencies(${target} assemble)

@@ -12,9 +12,12 @@ from pathlib import Path
 
 from lib.command import Stop, run_main, say
 
-from . import accuracy, dataset, disks, instructions, report
+from . import accuracy, dataset, disks, instructions, report, writes
+from .loads import LOADS, Contender
 from .server import Server
 from .workloads import CACHED, LARGE_POOL, WORKLOADS, Workload
+
+NAMES = [workload.name for workload in WORKLOADS] + [load.name for load in LOADS]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -34,13 +37,21 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--mysqld", action="append", default=[], metavar="OPTION", help="for both servers"
     )
+    parser.add_argument(
+        "--mysql",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="PREFIX",
+        help="an installed MySQL to join the load 'commit', under its folder's name",
+    )
     parser.add_argument("--scratch", type=Path, help="a folder on the disk that counts as native")
     parser.add_argument("--build-dir", type=Path, required=True, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.repeats < 1:
         parser.error("--repeats must be at least 1")
     for pattern in arguments.workloads:
-        if not any(fnmatchcase(workload.name, pattern) for workload in WORKLOADS):
+        if not any(fnmatchcase(name, pattern) for name in NAMES):
             parser.error(f"no workload matches {pattern!r}; see --list")
     return arguments
 
@@ -91,24 +102,12 @@ def compare_instructions(chosen: list[Workload], stock: Server, build_dir: Path)
         print(instructions.row(name, *counts), flush=True)
 
 
-def main() -> None:
-    arguments = parse_arguments()
-    chosen = [w for w in WORKLOADS if any(fnmatchcase(w.name, p) for p in arguments.workloads)]
-    if arguments.list:
-        print("\n".join(workload.name for workload in chosen))
-        return
-    # Unwinds, so that mounts and loop devices are removed.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
-    if arguments.accuracy:
-        compare_estimators(arguments.build_dir)
-        return
-
+def compare_reads(chosen: list[Workload], arguments: argparse.Namespace, scratch: Path) -> None:
     by_disk: dict[str, list[Workload]] = {}
     for workload in chosen:
         for disk in [arguments.disk] if arguments.disk else workload.disks:
             by_disk.setdefault(disk, []).append(workload)
 
-    scratch = (arguments.scratch or arguments.build_dir).resolve()
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
         say("loading the table with stock")
         template = Server(arguments.build_dir, "stock", Path(folder, "data"))
@@ -125,6 +124,32 @@ def main() -> None:
                 datadir = shutil.copytree(template.datadir, files / "data")
                 for workload in workloads:
                     compare(workload, disk, datadir, arguments)
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    names = [name for name in NAMES if any(fnmatchcase(name, p) for p in arguments.workloads)]
+    if arguments.list:
+        print("\n".join(names))
+        return
+    # Unwinds, so that mounts and loop devices are removed.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
+    if arguments.accuracy:
+        compare_estimators(arguments.build_dir)
+        return
+
+    scratch = (arguments.scratch or arguments.build_dir).resolve()
+    if reads := [workload for workload in WORKLOADS if workload.name in names]:
+        compare_reads(reads, arguments, scratch)
+    loads = [load for load in LOADS if load.name in names]
+    if loads and not arguments.instructions:
+        rivals = [Contender(f"MySQL {prefix.name}", mysql=prefix) for prefix in arguments.mysql]
+        runner = writes.Runner(
+            arguments.build_dir, scratch, arguments.repeats, arguments.mysqld, rivals
+        )
+        print(f"\n{writes.HEADER}", flush=True)
+        for load in loads:
+            runner.run(load, arguments.disk)
 
 
 run_main(main)

@@ -10,17 +10,20 @@ HEADER = (
 )
 
 
+def spread(values: list[float]) -> float:
+    """Half the range, as a share of the median."""
+    return (max(values) - min(values)) / 2 / median(values)
+
+
 @dataclass
 class Samples:
     seconds: list[float] = field(default_factory=list)
     pages_read: list[int] = field(default_factory=list)
 
     def time(self) -> str:
-        """The median, and half the range as a share of it."""
         middle = median(self.seconds)
-        spread = (max(self.seconds) - min(self.seconds)) / 2 / middle
         shown = f"{middle:.2f} s" if middle >= 1 else f"{middle * 1000:.1f} ms"
-        return f"{shown} ±{spread:.0%}"
+        return f"{shown} ±{spread(self.seconds):.0%}"
 
 
 def row(name: str, disk: str, stock: Samples, outrider: Samples) -> str:
