@@ -97,9 +97,12 @@ class Table:
         columns = self.random.choice(
             ["x.id, x.pad", "x.id, x.pad", "x.id", "COUNT(*), SUM(x.c)", "MIN(x.a)", "DISTINCT x.b"]
         )
+        # Ties in a sorted temporary table fall by memory address. DISTINCT makes one, and so
+        # does a long IN list that becomes a subquery.
         if columns.startswith("DISTINCT"):
-            # Ties in a sorted temporary table fall by memory address.
             order = ""
+        elif order and condition.count(",") >= 29:
+            order += ", x.id"
         limit = self.random.choice(["", "", "", "LIMIT 5", "LIMIT 300"])
         return f"SELECT {columns} FROM {self.name} x {hint} WHERE {condition} {order} {limit}"
 
