@@ -100,7 +100,11 @@ def test_control_an_unsynced_binary_log_is_caught(cuts):
 def test_control_an_unsynced_redo_log_is_caught(cuts):
     configuration = Configuration("dynamic", "apart", "volatile", "ext4")
     outcomes = cuts(
-        configuration, PLAIN_COMMITS, range(20), "--innodb-flush-log-at-trx-commit=0", until={Kind.LOST}
+        configuration,
+        PLAIN_COMMITS,
+        range(20),
+        "--innodb-flush-log-at-trx-commit=0",
+        until={Kind.LOST},
     )
     assert {Kind.LOST, Kind.DIVERGED, Kind.REPLICA} <= kinds(outcomes)
 
