@@ -7,6 +7,8 @@
 
 #include <sys/sendfile.h>
 
+#include <algorithm>
+
 #include "error_action.h"
 #include "log_files.h"
 #include "recovery.h"
@@ -24,13 +26,17 @@ bool shorten(IO_CACHE *index, my_off_t length) {
          reinit_io_cache(index, READ_CACHE, 0, false, true);
 }
 
-bool cut_zeros(IO_CACHE *index) {
+/** A torn last entry lacks its newline or holds zeros. The next would be joined to it. */
+bool cut_torn_entry(IO_CACHE *index) {
   const my_off_t size = my_seek(index->file, 0, MY_SEEK_END, MYF(0));
   index->seek_not_done = 1;
-  my_off_t end = size;
-  for (char last; end && pread(index->file, &last, 1, off_t(end - 1)) == 1 && !last;)
-    end--;
-  return end != size && shorten(index, end);
+  std::string tail(std::min<my_off_t>(size, 4 * FN_REFLEN), '\0');
+  const my_off_t tail_start = size - tail.size();
+  if (pread(index->file, &tail[0], tail.size(), off_t(tail_start)) != ssize_t(tail.size()))
+    return false;
+  const size_t newline = tail.rfind('\n', tail.find('\0'));
+  if (newline == std::string::npos) return size && !tail_start && shorten(index, 0);
+  return newline + 1 != tail.size() && shorten(index, tail_start + newline + 1);
 }
 
 }  // namespace
@@ -71,7 +77,7 @@ void note_reset(bool in_progress) {
 
 bool repair_index() {
   IO_CACHE *index = mysql_bin_log.get_index_file();
-  if (trim_torn_tail && cut_zeros(index)) return true;
+  if (trim_torn_tail && cut_torn_entry(index)) return true;
   if (!has_marker(kResetMarker)) return false;
   // They are deleted oldest first, and only the newest is needed to start.
   const std::vector<std::string> logs = listed_logs();

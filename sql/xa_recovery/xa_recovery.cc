@@ -40,6 +40,11 @@ XID xid_of(const Key &key) {
   return xid;
 }
 
+bool has_crashed(const std::string &log) {
+  return binlog::read_events(log, false, [](const binlog::Event &) {}) !=
+         binlog::Survey::kClosed;
+}
+
 /** Reads the logs from the crashed one backwards. @return each XID's missing step */
 std::map<Key, Step> missing_steps(std::vector<std::string> logs) {
   std::map<Key, Step> missing;
@@ -52,7 +57,7 @@ std::map<Key, Step> missing_steps(std::vector<std::string> logs) {
     const std::string &name = logs.back();
     Mentions mentions(uint32_t(global_system_variables.server_id), prepared);
     const binlog::Survey::Verdict verdict = binlog::read_events(
-        name, !is_last, [&](const binlog::Event &event) { mentions.add(event); });
+        name, !is_last || was_interrupted, [&](const binlog::Event &event) { mentions.add(event); });
     if (verdict != binlog::Survey::kSound) break;
 
     for (const auto &mention : mentions.last_steps) {
@@ -177,6 +182,9 @@ bool reconcile_with_log() {
   }
   std::vector<std::string> logs = binlog::listed_logs();
   if (!logs.empty()) logs.pop_back();
+  if (sync_binlog_period == 1 && !prepared.empty() && !binlog::was_fully_synced() &&
+      !logs.empty() && has_crashed(logs.back()))
+    binlog::create_marker(kUnloggedMarker);
   // With fewer syncs the log may lack a step that the engine has taken.
   const std::map<Key, Step> steps =
       binlog::was_fully_synced() ? missing_steps(logs) : std::map<Key, Step>();

@@ -142,7 +142,8 @@ def test_a_reset_master_that_deleted_the_logs_but_not_their_index(new_server):
     assert "interrupted RESET MASTER" in server.log_tail()
 
 
-def test_the_index_is_never_left_with_a_hole(new_server):
+@pytest.mark.parametrize("torn", [bytes(13), b"./log.00", b"./lo" + bytes(9), bytes(9) + b"004\n"])
+def test_the_index_is_never_left_with_a_hole(new_server, torn):
     server = new_server()
     index = server.datadir / "log.index"
     sql = start_with_rows(server, DURABLE, rows=0)
@@ -152,7 +153,7 @@ def test_the_index_is_never_left_with_a_hole(new_server):
         assert before_purge.read() == "./log.000001\n./log.000002\n"
     sql("FLUSH BINARY LOGS")
     server.kill()
-    index.write_bytes(index.read_bytes() + bytes(13))
+    index.write_bytes(index.read_bytes() + torn)
     logs = server.start(DURABLE)("SHOW BINARY LOGS")
     assert [name for name, _ in logs] == ["log.000002", "log.000003", "log.000004"]
 

@@ -20,6 +20,6 @@ def test_a_compressed_file_that_recovery_made_survives_another_crash(new_server,
     sql("UNLOCK TABLES")
     sql("INSERT INTO t VALUES (2)")
     server.kill()
-    assert file.stat().st_size == 4 * page_kib * 1024
+    assert file.stat().st_size == 64 * 1024
 
     assert server.start()("SELECT id FROM t") == ((1,), (2,))

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """A crash after an XA statement is in the binary log, and before InnoDB has it."""
 
+import os
 import signal
 
 import pytest
@@ -104,3 +105,16 @@ def test_the_switch_leaves_it_as_stock_does(new_server):
     prepare_and_leave(server, sql)
     crash_within(server, sql, COMMIT)
     assert len(server.start([*DURABLE, "--binlog-reconcile-xa=OFF"])("XA RECOVER")) == 1
+
+
+def test_the_log_of_an_unsynced_crash_is_not_trusted_later(new_server):
+    server = new_server()
+    sql = start_with_rows(server, [*DURABLE, "--sync-binlog=0"], rows=1)
+    in_background(server, *WORK, PREPARE, ROLLBACK).join()
+    log, end = active_log(server, sql)
+    prepare_and_leave(server, sql)
+    server.kill()
+    os.truncate(log, end)
+    for _ in range(2):
+        assert len(server.start(DURABLE)("XA RECOVER")) == 1
+        server.kill()

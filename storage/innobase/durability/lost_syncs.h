@@ -6,6 +6,7 @@ while its file is being synced may have missed that sync. */
 #include "fil0fil.h"
 
 #include <atomic>
+#include <vector>
 
 namespace outrider {
 namespace durability {
@@ -14,6 +15,14 @@ namespace durability {
 inline std::atomic<uint32_t> &finished_writes(const fil_space_t &space) {
   static std::atomic<uint32_t> counters[256];
   return counters[space.id % 256];
+}
+
+/** What one round must sync. A file that is written without pause stays listed, so a
+round that ran until the list is empty might never end. Needs fil_system.mutex. */
+inline std::vector<uint32_t> unsynced_space_ids() {
+  std::vector<uint32_t> ids;
+  for (const fil_space_t &space : fil_system.unflushed_spaces) ids.push_back(space.id);
+  return ids;
 }
 
 /** Call once a checkpoint's LSN is chosen. Stock syncs before that, and pages whose

@@ -9,7 +9,6 @@ namespace outrider {
 namespace prefetch {
 
 __thread uint64_t misses;
-__thread bool awaits_read;
 
 AwaitedRead::AwaitedRead() {
   awaits_read = shared.pages_requested.load(std::memory_order_relaxed) != 0;
