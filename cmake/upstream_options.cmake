@@ -4,6 +4,11 @@
 set(OUTRIDER_UPSTREAM_DEFAULTS
   "CMAKE_C_FLAGS_RELEASE=-O2 -DNDEBUG"
   "CMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG"
+  # Line numbers only. Upstream's -ggdb3 makes the debug build much slower to compile and link.
+  CMAKE_C_FLAGS_DEBUG=-g1
+  CMAKE_CXX_FLAGS_DEBUG=-g1
+  have_C__ggdb3=OFF
+  have_CXX__ggdb3=OFF
   CMAKE_EXPORT_COMPILE_COMMANDS=ON
   CMAKE_INSTALL_MESSAGE=NEVER
   INSTALL_MYSQLTESTDIR=
