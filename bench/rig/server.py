@@ -127,7 +127,7 @@ class Server:
         session("USE test")
         return session
 
-    def _program(self) -> list[str]:
+    def program(self) -> list[str]:
         sql = self.binaries / "sql"
         return [str(sql / "mariadbd"), "--no-defaults", f"--lc-messages-dir={sql / 'share'}"]
 
@@ -140,7 +140,7 @@ class Server:
             network = [f"--bind-address={LOOPBACK}", f"--port={self.port}", "--skip-name-resolve"]
         command = [
             *under,
-            *self._program(),
+            *self.program(),
             *(["--user=root"] if os.geteuid() == 0 else []),
             f"--datadir={self.datadir}",
             f"--socket={self.socket}",

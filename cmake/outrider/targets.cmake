@@ -18,12 +18,34 @@ endfunction()
 
 outrider_add_sources(TARGETS sql sql_embedded
                      FOLDERS sql/binlog_tail sql/carry sql/durability sql/lookahead sql/planning
-                             sql/relocate sql/xa_recovery)
+                             sql/relocate sql/xa_recovery sql/mysql5 sql/mysql5/json
+                             sql/mysql5/language sql/mysql5/options sql/mysql5/start
+                             sql/mysql5/takeover)
 outrider_add_sources(TARGETS innobase innobase_embedded
                      FOLDERS storage/innobase/carry storage/innobase/durability
                              storage/innobase/estimate storage/innobase/prefetch)
 outrider_add_sources(TARGETS mariadb-binlog FOLDERS sql/binlog_tail)
 add_subdirectory(extra/binlog_trim)
+
+# Compiles scripts of upstream's into the server, as an array of statements.
+function(outrider_embed_sql name)
+  set(folder "${CMAKE_BINARY_DIR}/scripts")
+  list(TRANSFORM ARGN PREPEND "${folder}/" OUTPUT_VARIABLE scripts)
+  add_custom_command(OUTPUT "${folder}/${name}.c"
+    COMMAND "${CMAKE_COMMAND}" -E cat ${scripts} > "${folder}/${name}.sql"
+    COMMAND comp_sql ${name} "${folder}/${name}.sql" "${folder}/${name}.c"
+    DEPENDS comp_sql ${scripts})
+  add_library(${name} STATIC "${folder}/${name}.c")
+  set_property(TARGET sql APPEND PROPERTY INTERFACE_LINK_LIBRARIES ${name})
+endfunction()
+
+if(TARGET sql)
+  outrider_embed_sql(outrider_install_sql mysql_system_tables.sql mysql_performance_tables.sql
+    mysql_system_tables_data.sql fill_help_tables.sql maria_add_gis_sp_bootstrap.sql
+    mysql_sys_schema.sql)
+  outrider_embed_sql(outrider_upgrade_sql mysql_system_tables_fix.sql mysql_system_tables.sql
+    mysql_performance_tables.sql mysql_sys_schema.sql)
+endif()
 
 if(TARGET mariadbd)
   # Set on one file, because a changed mysql_version.h would recompile all.

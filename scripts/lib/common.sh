@@ -35,6 +35,18 @@ use_python_tools() {
   PATH=$venv/bin:$PATH
 }
 
+# Installs the real MySQL 5.7 that tests/mysql5 compares with. Without it they are skipped.
+install_mysql57() {
+  local prefix=$cache_dir/mysql-5.7.20
+  [[ ! -x $prefix/bin/mysqld ]] || return 0
+  if ! command -v micromamba >/dev/null; then
+    say "NOT TESTING against MySQL 5.7: install micromamba, or put MySQL into $prefix"
+    return 0
+  fi
+  say "installing MySQL 5.7 into $prefix"
+  micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge mysql=5.7.20
+}
+
 # Builds the unit tests and the simulated disk, which need nothing of upstream.
 build_tools() {
   [[ -f $build_dir/tools/build.ninja ]] ||

@@ -10,7 +10,8 @@ set(repository "${PROJECT_SOURCE_DIR}/../..")
 
 find_package(GTest REQUIRED)
 find_package(ZLIB REQUIRED)
-file(GLOB sources CONFIGURE_DEPENDS *.cc "${repository}/sql/binlog_tail/*.cc")
+file(GLOB sources CONFIGURE_DEPENDS *.cc "${repository}/sql/binlog_tail/*.cc"
+     "${repository}/sql/mysql5/language/words.cc")
 add_executable(unit_tests ${sources})
 target_include_directories(unit_tests PRIVATE "${repository}/sql"
                                               "${repository}/storage/innobase")

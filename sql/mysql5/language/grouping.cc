@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "mariadb.h"
+#include "sql_select.h"
+
+#include "grouping.h"
+
+#include <algorithm>
+#include <set>
+
+#include "mysql5/mode.h"
+
+namespace outrider {
+namespace mysql5 {
+
+namespace {
+
+Field *column_of(Item *item) {
+  item = item->real_item();
+  return item->type() == Item::FIELD_ITEM ? static_cast<Item_field *>(item)->field : nullptr;
+}
+
+/** The columns that have one value in each group. */
+class Determined {
+ public:
+  Determined(JOIN *join, ORDER *group) : m_join(join) {
+    for (; group; group = group->next) add(*group->item);
+    size_t known;
+    do {
+      known = m_columns.size();
+      follow_condition(join->conds);
+      List_iterator_fast<TABLE_LIST> tables(join->select_lex->leaf_tables);
+      while (TABLE_LIST *table = tables++) follow_table(table);
+    } while (m_columns.size() != known);
+  }
+
+  bool has(Item *expression) const {
+    if (expression->used_tables() & RAND_TABLE_BIT) return false;
+    List<Item_field> columns;
+    expression->walk(&Item::collect_item_field_processor, false, &columns);
+    for (const Item_field &column : columns)
+      if (column.field && !m_columns.count(column.field) && is_ours(column.field->table))
+        return false;
+    return true;
+  }
+
+ private:
+  /** A column of an outer query is a constant here. */
+  bool is_ours(const TABLE *table) const {
+    for (const TABLE_LIST &leaf : m_join->select_lex->leaf_tables)
+      if (leaf.table == table) return true;
+    return false;
+  }
+
+  void add(Item *item) {
+    if (Field *column = column_of(item)) m_columns.insert(column);
+  }
+
+  void follow_condition(Item *condition) {
+    Item_func *function = condition ? condition->real_item()->get_item_func() : nullptr;
+    if (!function) return;
+    if (function->functype() == Item_func::COND_AND_FUNC) {
+      for (Item &part : *static_cast<Item_cond *>(function)->argument_list())
+        follow_condition(&part);
+    } else if (function->functype() == Item_func::EQ_FUNC) {
+      Item **sides = function->arguments();
+      m_compared.insert({column_of(sides[0]), column_of(sides[1])});
+      if (has(sides[0])) add(sides[1]);
+      if (has(sides[1])) add(sides[0]);
+    }
+  }
+
+  bool has_unique_key(const TABLE &table) const {
+    return std::any_of(table.key_info, table.key_info + table.s->keys, [&](const KEY &key) {
+      return key.flags & HA_NOSAME &&
+             std::all_of(key.key_part, key.key_part + key.user_defined_key_parts,
+                         [&](const KEY_PART_INFO &part) {
+                           Field *column = table.field[part.fieldnr - 1];
+                           return m_columns.count(column) &&
+                                  (!column->real_maybe_null() || m_compared.count(column));
+                         });
+    });
+  }
+
+  /** A derived table's keys are not known, so any of its columns stands for one. */
+  bool has_derived_key(TABLE_LIST *leaf) const {
+    if (!leaf->is_view_or_derived()) return false;
+    for (Field **column = leaf->table->field; *column; column++)
+      if (m_columns.count(*column)) return true;
+    return false;
+  }
+
+  void follow_table(TABLE_LIST *leaf) {
+    for (TABLE_LIST *nest = leaf; nest; nest = nest->embedding)
+      follow_condition(nest->on_expr);
+    TABLE *table = leaf->table;
+    if (!table || !table->field) return;
+    const bool is_one_row =
+        leaf->is_view_or_derived() ? has_derived_key(leaf) : has_unique_key(*table);
+    for (Field **column = table->field; *column; column++)
+      if (is_one_row || ((*column)->vcol_info && has((*column)->vcol_info->expr)))
+        m_columns.insert(*column);
+  }
+
+  JOIN *m_join;
+  std::set<const Field *> m_columns;
+  /** Those in an equality, which cannot be NULL. */
+  std::set<const Field *> m_compared;
+};
+
+}  // namespace
+
+bool is_determined(JOIN *join, ORDER *group, Item *column) {
+  return is_57() && Determined(join, group).has(column);
+}
+
+bool are_all_determined(JOIN *join) {
+  if (!is_57()) return false;
+  const Determined determined(join, nullptr);
+  for (Item_field &column : join->non_agg_fields)
+    if (!determined.has(&column)) return false;
+  return true;
+}
+
+}  // namespace mysql5
+}  // namespace outrider

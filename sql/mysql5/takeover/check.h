@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// The check that a stage runs on a shadow. Each part adds to the report.
+#pragma once
+
+#include <string>
+
+#include "catalog.h"
+#include "report.h"
+#include "sql.h"
+
+namespace outrider {
+namespace mysql5 {
+
+struct Check {
+  Sql &sql;
+  Report &report;
+  /** Whether InnoDB is the directory's own. */
+  bool has_data;
+  std::string real_directory;
+};
+
+void check(bool has_data, const std::string &real_directory, Report &report);
+
+/** Accounts, plugins, XA and a replica's position. */
+void check_server(const Check &check);
+void check_table(const Check &check, const Object &table);
+/** Reads a table that will be copied: its JSON, and what its generated columns become. */
+void check_rows(const Check &check, const Object &table);
+/** Routines, events, triggers and views. */
+void check_stored_code(const Check &check);
+
+}  // namespace mysql5
+}  // namespace outrider

@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "mariadb.h"
+#include "sql_class.h"
+#include "sql_plugin.h"
+#include "sql_udf.h"
+
+#include "check.h"
+
+#include <fstream>
+
+#include "mysql5/files.h"
+#include "upgrade.h"
+
+namespace outrider {
+namespace mysql5 {
+
+namespace {
+
+const char kStop[] = "STOP SLAVE; ";
+
+bool is_loaded(const std::string &plugin, int type) {
+  const LEX_CSTRING name = {plugin.c_str(), plugin.size()};
+  return plugin_is_ready(&name, type);
+}
+
+void check_accounts(const Check &check) {
+  Sql &sql = check.sql;
+  // 5.1 has no plugins for this.
+  if (!sql.attempt("SELECT User, Host, plugin, authentication_string FROM mysql.user") &&
+      sql.error_code != ER_BAD_FIELD_ERROR && check.report.visit("The accounts"))
+    check.report.refuse(sql.error, "REPAIR TABLE mysql.user;");
+  for (const Sql::Row &row : std::vector<Sql::Row>(sql.rows)) {
+    const std::string account = literal(row[0]) + '@' + literal(row[1]), &plugin = row[2];
+    // Our unix_socket cannot map another system user to an account.
+    const bool can_log_in = plugin == "auth_socket"
+                                ? row[3].empty() || row[3] == row[0]
+                                : plugin.empty() || is_loaded(plugin, MYSQL_AUTHENTICATION_PLUGIN);
+    if (!can_log_in && check.report.visit("Account " + account))
+      check.report.refuse("it could not log in with " + plugin,
+                          "ALTER USER " + account +
+                              " IDENTIFIED WITH mysql_native_password BY '<password>';");
+  }
+}
+
+void check_libraries(const Check &check) {
+  Sql &sql = check.sql;
+  if (sql.attempt("SELECT name FROM mysql.func"))
+    for (const Sql::Row &row : sql.rows)
+      if (!find_udf(row[0].c_str(), row[0].size()) &&
+          check.report.visit("Function " + quoted(row[0])))
+        check.report.refuse("its library cannot be loaded",
+                            "DROP FUNCTION " + quoted(row[0]) + ';');
+  if (check.has_data &&
+      sql.attempt(std::string("SELECT name, dl FROM mysql.plugin WHERE NOT ") + kIsBuiltIn))
+    for (const Sql::Row &row : sql.rows)
+      if (!is_loaded(row[0], MYSQL_ANY_PLUGIN) && check.report.visit("Plugin " + row[0]))
+        check.report.refuse(row[1] + " cannot be loaded",
+                            "UNINSTALL PLUGIN " + quoted(row[0]) + ';');
+}
+
+void check_prepared_xa(const Check &check) {
+  if (!check.has_data || !check.sql.attempt("XA RECOVER FORMAT = 'SQL'")) return;
+  for (const Sql::Row &row : check.sql.rows)
+    if (check.report.visit("XA transaction " + row[3]))
+      check.report.refuse("it is prepared, and its locks could stop the upgrade",
+                          "XA COMMIT " + row[3] + "; (or XA ROLLBACK)");
+}
+
+/** Counts from 1. The first line of these files says how many lines they have. */
+std::string line_of(const std::string &path, int number) {
+  std::ifstream file(path);
+  std::string line;
+  while (number-- && getline(file, line)) {
+  }
+  return file ? line : "";
+}
+
+void check_replica(const Check &check) {
+  Sql &sql = check.sql;
+  if (!check.report.visit("Replication")) return;
+  if (check.has_data && sql.attempt("SELECT 1 FROM mysql.slave_master_info WHERE Host <> ''") &&
+      !sql.rows.empty())
+    check.report.refuse(
+        "the replica's position is in a table, and would be dropped",
+        std::string(kStop) +
+            "SET GLOBAL master_info_repository = 'FILE', relay_log_info_repository = 'FILE';");
+
+  const int kAutoPositionLine = 23, kWorkersLine = 7;
+  if (line_of(resolve(master_info_file, check.real_directory), kAutoPositionLine) == "1")
+    check.report.refuse("the replica finds its position by MySQL's GTIDs",
+                        std::string(kStop) + "CHANGE MASTER TO MASTER_AUTO_POSITION = 0;");
+  const std::string workers =
+      line_of(resolve(relay_log_info_file, check.real_directory), kWorkersLine);
+  if (!workers.empty() && workers != "0")
+    check.report.refuse(
+        "the replica applies in parallel, so it may be past its position",
+        std::string(kStop) + "SET GLOBAL slave_parallel_workers = 0; START SLAVE; STOP SLAVE;");
+}
+
+}  // namespace
+
+void check_server(const Check &check) {
+  check_accounts(check);
+  check_libraries(check);
+  check_prepared_xa(check);
+  check_replica(check);
+}
+
+}  // namespace mysql5
+}  // namespace outrider

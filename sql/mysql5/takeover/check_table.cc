@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <my_global.h>
+#include <my_sys.h>
+#include <mysqld_error.h>
+
+#include "check.h"
+
+#include <sys/statvfs.h>
+
+#include <fstream>
+
+#include "mysql5/files.h"
+
+namespace outrider {
+namespace mysql5 {
+
+namespace {
+
+/** MySQL's page compression is not MariaDB's. It may have been asked for and not done. */
+bool has_compressed_pages(const Check &check, const Object &table) {
+  const size_t page_size = std::stoul(check.sql.run("SELECT @@innodb_page_size")[0][0]);
+  const size_t kTypeOffset = 24;
+  const char kCompressed[] = {0, 14};
+  for (std::string name : table.files) {
+    if (ends_with(name, ".isl")) {
+      name = read_start(name, FN_REFLEN);
+      name = name.substr(0, name.find('\n'));
+    }
+    if (!ends_with(name, ".ibd")) continue;
+    std::ifstream file(name, std::ios::binary);
+    for (std::string page(page_size, '\0'); file.read(&page[0], long(page_size));)
+      if (!page.compare(kTypeOffset, 2, kCompressed, 2)) return true;
+  }
+  return false;
+}
+
+void check_features(const Check &check, const Object &table, const TableFacts &facts) {
+  Report &report = check.report;
+  const std::string alter = "ALTER TABLE " + table.quoted_name() + ' ';
+  for (const std::string &tablespace : facts.tablespaces)
+    if (tablespace != "innodb_system" && tablespace != "innodb_file_per_table" &&
+        facts.engine == "InnoDB")
+      report.refuse("it is in the general tablespace " + quoted(tablespace),
+                    facts.partitioning.empty()
+                        ? alter + "TABLESPACE innodb_file_per_table;"
+                        : alter + "REMOVE PARTITIONING; " + alter +
+                              "TABLESPACE innodb_file_per_table; (then partition it again)");
+  if (!strcasecmp(facts.encryption.c_str(), "y"))
+    report.refuse("it is encrypted with MySQL's keyring", alter + "ENCRYPTION = 'N';");
+  if (!facts.compression.empty() && has_compressed_pages(check, table))
+    report.refuse("it has pages in MySQL's page compression",
+                  alter + "COMPRESSION = 'None'; OPTIMIZE TABLE " + table.quoted_name() + ';');
+  for (const TableFacts::Parser &parser : facts.parsers)
+    if (check.sql.run("SELECT 1 FROM information_schema.plugins WHERE plugin_name = " +
+                      literal(parser.name))
+            .empty())
+      report.refuse("there is no full-text parser " + parser.name,
+                    alter + "DROP INDEX " + quoted(parser.index) + ';');
+  for (const unsigned collation : facts.collations) {
+    if (get_charset(collation, MYF(0))) continue;
+    const bool is_gb18030 = collation >= 248 && collation <= 250;
+    report.refuse(is_gb18030 ? "there is no character set gb18030"
+                             : "there is no collation number " + std::to_string(collation),
+                  alter + "CONVERT TO CHARACTER SET utf8mb4;");
+    break;
+  }
+}
+
+/** Has the server judge the definition that the copy will have. */
+bool accepts_definition(Sql &sql, const Object &table) {
+  const std::string trial = quoted(table.database, "#outrider trial");
+  if (sql.attempt("CREATE TABLE " + trial + " LIKE " + table.quoted_name()))
+    return sql.attempt("DROP TABLE " + trial);
+  // Only the read-only InnoDB objected.
+  return sql.error_code == ER_INNODB_READ_ONLY || sql.error_code == ER_OPEN_AS_READONLY ||
+         (sql.error_code == ER_CANT_CREATE_TABLE &&
+          sql.error.find("read only") != std::string::npos);
+}
+
+void check_room(const Check &check, const Object &table) {
+  uint64_t size = 0;
+  struct stat facts;
+  for (const std::string &file : table.files)
+    if (!stat(resolve(file, check.real_directory).c_str(), &facts)) size += facts.st_size;
+  struct statvfs disk;
+  if (!statvfs(resolve(table.path + ".frm", check.real_directory).c_str(), &disk) &&
+      uint64_t{disk.f_bavail} * disk.f_frsize < size)
+    check.report.refuse("it must be copied, and the disk has no room for " +
+                            std::to_string(size) + " more bytes",
+                        "");
+}
+
+}  // namespace
+
+void check_table(const Check &check, const Object &table) {
+  Sql &sql = check.sql;
+  Report &report = check.report;
+  const std::string name = table.quoted_name();
+  TableFacts facts;
+  try {
+    facts = table.facts();
+  } catch (const Damaged &) {
+    return report.refuse("its .frm file is damaged", "DROP TABLE " + name + "; (or restore it)");
+  }
+  const size_t earlier_findings = report.findings.size();
+  check_features(check, table, facts);
+  if (report.findings.size() != earlier_findings) return;
+
+  if (!sql.can_open(name)) {
+    if (check.has_data || sql.error_code != ER_NO_SUCH_TABLE_IN_ENGINE)
+      report.refuse(sql.error, sql.error_code == ER_UNKNOWN_STORAGE_ENGINE
+                                   ? "ALTER TABLE " + name + " ENGINE = InnoDB;"
+                                   : "ALTER TABLE " + name + " ...; (without what the error names)");
+    return;
+  }
+  if (!needs_copy(facts) || !check.has_data) return;
+  if (!accepts_definition(sql, table))
+    return report.refuse(sql.error, "ALTER TABLE " + name + " ...; (without what the error names)");
+  check_room(check, table);
+  if (facts.has_json || facts.has_generated) check_rows(check, table);
+}
+
+}  // namespace mysql5
+}  // namespace outrider

@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "mariadb.h"
+#include "sql_class.h"
+
+#include "upgrade.h"
+
+#include "catalog.h"
+#include "mysql5/files.h"
+#include "mysql5/json/column.h"
+#include "mysql5/start/initialize.h"
+
+namespace outrider {
+namespace mysql5 {
+
+namespace {
+
+/** For CHECK and REPAIR, whose last row has the verdict. */
+bool ends_ok(Sql &sql, const std::string &statement) {
+  if (!sql.attempt(statement) || sql.rows.empty()) return false;
+  sql.error = sql.rows.front().back();
+  return sql.rows.back()[2] == "status";
+}
+
+bool copy_table(Sql &sql, Report &report, const Object &table) {
+  sql_print_information("Upgrade: copying %s", printable(table.quoted_name()).c_str());
+  // A table stays in the kind of tablespace that it was in.
+  sql.attempt(std::string("SET GLOBAL innodb_file_per_table = ") +
+              (table.has_file(".ibd") || table.has_file(".isl") ? "1" : "0"));
+  const std::string copy = "ALTER TABLE " + table.quoted_name() + " FORCE, ALGORITHM = COPY";
+  if (sql.attempt(copy)) return true;
+  if (sql.error_code != ER_CONSTRAINT_FAILED) return false;
+  omits_json_check = true;
+  const bool is_copied = sql.attempt(copy);
+  omits_json_check = false;
+  if (is_copied)
+    report.note(
+        "it has JSON that is nested more than 31 deep, which the JSON functions here cannot "
+        "read. Its JSON columns are carried over as text that is not checked.");
+  return is_copied;
+}
+
+bool upgrade_table(Sql &sql, Report &report, const Object &table) {
+  const std::string name = table.quoted_name();
+  const TableFacts facts = table.facts();
+  // The server makes this file for 5.7's own partitions, and may have been cut short.
+  if (facts.engine == "InnoDB" && !facts.partitioning.empty()) {
+    sql.run("FLUSH TABLES " + name);
+    unlink((table.path + ".par").c_str());
+  }
+  if (needs_copy(facts)) return copy_table(sql, report, table) && sql.can_open(name);
+  if (!sql.can_open(name)) return false;
+  if (!facts.partitioning.empty() && exists(table.path + ".par")) sync_path(table.path + ".par");
+  if (ends_ok(sql, "CHECK TABLE " + name + " FOR UPGRADE") ||
+      sql.error.find("doesn't support check") != std::string::npos)
+    return true;
+  return copy_table(sql, report, table) || ends_ok(sql, "REPAIR TABLE " + name);
+}
+
+}  // namespace
+
+void upgrade(Report &report) {
+  Sql sql;
+  sql_print_information("Upgrade: taking over from MySQL");
+  upgrade_system_tables(sql);
+  for_each_object([&](const Object &table) {
+    if (table.is_view()) return;
+    report.visit("Table " + table.quoted_name());
+    try {
+      if (!upgrade_table(sql, report, table)) report.refuse(sql.error, "");
+    } catch (const Damaged &) {
+      report.refuse("its .frm file is damaged", "");
+    }
+  });
+  for_each_object([&](const Object &view) {
+    if (!view.is_view()) return;
+    const std::string name = view.quoted_name();
+    report.visit("View " + name);
+    // MySQL numbers a view's ALGORITHM the other way round.
+    if (!ends_ok(sql, "REPAIR VIEW " + name + " FROM MYSQL") || !sql.can_open(name))
+      report.refuse(sql.error, "");
+  });
+  for (const Finding &finding : report.findings)
+    sql_print_error("Upgrade: %s: %s", finding.object.c_str(), finding.problem.c_str());
+  if (report.findings.empty()) write_upgrade_info(".");
+}
+
+}  // namespace mysql5
+}  // namespace outrider

@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Upstream's script decides on privileges by what it finds, so a run from the middle could
+grant the wrong ones. MySQL's grant tables are therefore kept until it has ended, and are put
+back before another attempt. */
+#include <my_global.h>
+#include <mysqld_error.h>
+
+#include "upgrade.h"
+
+#include "catalog.h"
+#include "mysql5/files.h"
+
+extern "C" const char *outrider_upgrade_sql[];
+
+namespace outrider {
+namespace mysql5 {
+
+namespace {
+
+const char kSaved[] = "mysql/before-upgrade", kDraft[] = "mysql/before-upgrade.new";
+
+void move(const char *from, const char *to) {
+  if (rename(from, to)) fail("rename", from);
+  sync_path("mysql");
+}
+
+void copy_durably(const std::string &name, const char *from, const char *to) {
+  copy_file(resolve(name, from), resolve(name, to));
+  sync_path(resolve(name, to));
+}
+
+void save_tables() {
+  make_folder(kDraft);
+  for (const std::string &name : names_in("mysql"))
+    if (ends_with(name, ".MYD"))
+      for (const char *extension : {".frm", ".MYD", ".MYI"})
+        copy_durably(name.substr(0, name.size() - 4) + extension, "mysql", kDraft);
+  sync_path(kDraft);
+  move(kDraft, kSaved);
+}
+
+void restore_tables(Sql &sql) {
+  const std::set<std::string> names = names_in(kSaved);
+  sql.attempt("DROP VIEW IF EXISTS mysql.user");
+  sql.run("DROP TABLE IF EXISTS mysql.global_priv");
+  for (const std::string &name : names)
+    if (ends_with(name, ".frm"))
+      sql.run("DROP TABLE IF EXISTS " +
+              quoted("mysql", decoded(name.substr(0, name.size() - 4))));
+  for (const std::string &name : names) copy_durably(name, kSaved, "mysql");
+}
+
+/** The script tries what any older release could need. */
+bool is_expected(unsigned error) {
+  for (const unsigned expected :
+       {ER_BAD_TABLE_ERROR, ER_BAD_FIELD_ERROR, ER_DUP_FIELDNAME, ER_DUP_KEYNAME,
+        ER_NO_SUCH_TABLE, ER_OPTION_PREVENTS_STATEMENT, ER_WRONG_OBJECT,
+        ER_NONUPDATEABLE_COLUMN, ER_VIEW_INVALID, ER_NO_SUCH_USER})
+    if (error == expected) return true;
+  return false;
+}
+
+void run_script(Sql &sql, const char *statement_start) {
+  sql.run("USE mysql");
+  for (const char **statement = outrider_upgrade_sql; *statement; statement++)
+    if (!strncasecmp(*statement, statement_start, strlen(statement_start)) &&
+        strcasecmp(*statement, "flush privileges;\n") && !sql.attempt(*statement) &&
+        !is_expected(sql.error_code))
+      throw Failure("cannot upgrade the system tables: " + sql.error + ", in: " +
+                    std::string(*statement).substr(0, 200));
+}
+
+/** Most of it reads tables that our performance_schema lacks. */
+void drop_mysqls_sys(Sql &sql) {
+  for_each_object([&](const Object &object) {
+    if (object.database != "sys") return;
+    if (object.is_view() && read_start(object.path + ".frm", 1 << 20)
+                                    .find("\ndefiner_user=mysql.sys\n") != std::string::npos)
+      sql.run("DROP VIEW " + object.quoted_name());
+  });
+  for (const char *trigger : {"sys_config_insert_set_user", "sys_config_update_set_user"})
+    sql.attempt("DROP TRIGGER IF EXISTS " + quoted("sys", trigger));
+  sql.run("DELETE FROM mysql.proc WHERE db = 'sys' AND definer = " + literal(kSysDefiner));
+}
+
+}  // namespace
+
+void upgrade_routine_table(Sql &sql) { run_script(sql, "ALTER TABLE proc"); }
+
+void upgrade_system_tables(Sql &sql) {
+  remove_tree(kDraft);
+  if (exists(kSaved))
+    restore_tables(sql);
+  else if (!exists("mysql/global_priv.frm"))
+    save_tables();
+
+  sql.run(std::string("DELETE FROM mysql.plugin WHERE ") + kIsBuiltIn);
+  drop_mysqls_sys(sql);
+  run_script(sql, "");
+  sql.run("SET sql_mode = ''");
+  sql.run("FLUSH TABLES");
+
+  if (!exists(kSaved)) return;
+  for (const std::string &name : names_in("mysql")) sync_path("mysql/" + name);
+  move(kSaved, kDraft);
+  remove_tree(kDraft);
+}
+
+}  // namespace mysql5
+}  // namespace outrider
