@@ -157,7 +157,9 @@ bool is_stored_function(THD *thd, const LEX_CSTRING &name) {
 
 }  // namespace
 
-const Type_handler *const json_cast = &json_cast_handler;
+const Type_handler *json_cast(const char *type) {
+  return accepts_syntax() && !strcasecmp(type, "json") ? &json_cast_handler : nullptr;
+}
 
 Item *json_arrow(THD *thd, Item *column, Item *path, bool unquotes) {
   Item *extracted = call<Item_func_json_extract>(thd, {column, path});

@@ -15,8 +15,8 @@ namespace mysql5 {
 /** column->path, or with unquotes column->>path. */
 Item *json_arrow(THD *thd, Item *column, Item *path, bool unquotes);
 
-/** The type in CAST(... AS JSON). */
-extern const Type_handler *const json_cast;
+/** @return the type of CAST(... AS JSON), or null if this names another */
+const Type_handler *json_cast(const char *type);
 
 /** @return ANY_VALUE(), or null if this is not a call of it */
 Item *any_value(THD *thd, const st_mysql_const_lex_string &name, List<Item> *arguments);
