@@ -18,14 +18,18 @@ else()
   set(default_cache "$ENV{HOME}/.cache/outrider")
 endif()
 set(OUTRIDER_CACHE_DIR "${default_cache}" CACHE PATH "Where downloads are kept")
+set(OUTRIDER_SERIES 10.11 CACHE STRING "The MariaDB series: a folder in patches/")
 set(OUTRIDER_UPSTREAM_TARBALL "" CACHE FILEPATH
-    "A MariaDB 10.11 source tarball to use instead of Debian's source package")
+    "A MariaDB source tarball to use instead of Debian's source package")
 option(OUTRIDER_JEMALLOC "Link the server with jemalloc" ON)
 
 include(cmake/tools.cmake)
 include(cmake/variants.cmake)
 
-set(series "${PROJECT_SOURCE_DIR}/patches/10.11")
+set(series "${PROJECT_SOURCE_DIR}/patches/${OUTRIDER_SERIES}")
+if(NOT EXISTS "${series}/series")
+  message(FATAL_ERROR "There is no series '${OUTRIDER_SERIES}'. Choose a folder in patches/.")
+endif()
 set(assemble "${OUTRIDER_PYTHON}" -B "${PROJECT_SOURCE_DIR}/scripts/assemble"
     --build-dir "${PROJECT_BINARY_DIR}" --series "${series}"
     --cache-dir "${OUTRIDER_CACHE_DIR}" "--tarball=${OUTRIDER_UPSTREAM_TARBALL}")

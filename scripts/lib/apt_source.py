@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Debian's source package of MariaDB, through a private copy of apt's sources."""
 
+import platform
 import re
 import shutil
 import subprocess
@@ -29,6 +30,11 @@ def as_source_entries(text: str, deb822: bool) -> str:
     return "".join(f"deb-src {entry}\n" for entry in dict.fromkeys(entries))
 
 
+def for_suite(entries: str, own_suite: str, suite: str) -> str:
+    """The same mirrors, for another release of Debian."""
+    return re.sub(rf"(?<=[ \t]){re.escape(own_suite)}(?=[\s-])", suite, entries)
+
+
 def parse_offers(showsrc: str) -> list[Offer]:
     offers = []
     for stanza in showsrc.split("\n\n"):
@@ -55,7 +61,7 @@ def _system_sources() -> list[Path]:
 class AptSource:
     """Keeps all of apt's state in `folder`, so it needs no root and changes nothing."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, suite: str | None) -> None:
         if not shutil.which("apt-get"):
             raise Stop(
                 "apt-get is not on PATH, so Debian's source package is out of reach. Download "
@@ -65,10 +71,12 @@ class AptSource:
         self.log = ""
         for name in ("sources", "lists/partial", "cache/archives/partial"):
             (folder / name).mkdir(parents=True)
+        own_suite = platform.freedesktop_os_release().get("VERSION_CODENAME")
         for number, file in enumerate(_system_sources()):
             deb822 = file.suffix == ".sources"
             copy = folder / "sources" / f"{number}.{'sources' if deb822 else 'list'}"
-            copy.write_text(as_source_entries(file.read_text(errors="replace"), deb822))
+            entries = as_source_entries(file.read_text(errors="replace"), deb822)
+            copy.write_text(for_suite(entries, own_suite, suite) if own_suite and suite else entries)
 
     def _apt(self, tool: str, *arguments: str) -> subprocess.CompletedProcess[str]:
         settings = {

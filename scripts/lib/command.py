@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """How our commands stop: one message that says what to do, and no traceback."""
 
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -10,6 +11,15 @@ REPOSITORY = Path(__file__).resolve().parents[2]
 
 class Stop(Exception):
     """A failure that the user can mend."""
+
+
+def default_build_dir() -> Path:
+    return Path(os.environ.get("OUTRIDER_BUILD_DIR", REPOSITORY / "build"))
+
+
+def default_cache_dir() -> Path:
+    standard = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "outrider")
+    return Path(os.environ.get("OUTRIDER_CACHE_DIR", standard))
 
 
 def say(message: str) -> None:

@@ -29,6 +29,16 @@ class Patch:
     def files(self) -> list[str]:
         return re.findall(r"(?m)^--- a/(\S+)", self._text())
 
+    def sections(self) -> dict[str, bytes]:
+        """Each file's own diff."""
+        diffs = re.split(rb"(?m)^(?=--- a/)", self.path.read_bytes())[1:]
+        return dict(zip(self.files(), diffs, strict=True))
+
+    def listing_tests(self) -> dict[str, str]:
+        """If this patch only records listings: their tests, and the build that each needs."""
+        fields = re.findall(r"(?m)^Listings-(release|debug): (.*)$", self.header())
+        return {test: variant for variant, tests in fields for test in tests.split()}
+
     def added_code_lines(self) -> int:
         sections = re.split(r"(?m)^--- a/", self._text())[1:]
         code = [section for section in sections if not section.startswith("mysql-test/")]
@@ -80,6 +90,9 @@ def replay(patches: list[Patch], pristine: Path, also: list[str]) -> list[Snapsh
             Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
             Path(scratch, name).write_bytes(content)
         for patch in patches:
+            if not patch.files():
+                snapshots.append(dict(snapshots[-1]))
+                continue
             result = subprocess.run(
                 ["patch", "-p1", "--fuzz=0", "--force", "--input", patch.path.resolve()],
                 cwd=scratch,

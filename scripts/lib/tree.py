@@ -13,7 +13,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from .command import Stop, say
+from .command import REPOSITORY, Stop, say
 from .series import Snapshot
 
 # Folders of the repository that are laid over upstream's.
@@ -40,6 +40,16 @@ class Tree:
         scratch = self._state_file.with_suffix(".new")
         scratch.write_text(json.dumps(state, indent=1))
         scratch.replace(self._state_file)
+
+    def _series_name(self) -> str:
+        version_file = self.pristine / "VERSION"
+        version = version_file.read_text() if version_file.is_file() else ""
+        return ".".join(re.findall(r"MYSQL_VERSION_M(?:AJ|IN)OR=(\d+)", version))
+
+    def series_folder(self) -> Path:
+        if not self.origin:
+            raise Stop(f"{self._state_file.parent} has no assembled tree. Build first.")
+        return REPOSITORY / "patches" / self._series_name()
 
     def _assembled_digest(self, name: str) -> str:
         return self._written.get(name) or _digest((self.pristine / name).read_bytes())
@@ -83,9 +93,7 @@ class Tree:
             command = ["tar", "-x", "--no-same-owner", "--strip-components=1", "-C", str(folder)]
             if subprocess.run([*command, "-f", tarball.resolve()], check=False).returncode:
                 raise Stop(f"cannot unpack {tarball}. Check the file and the free disk space.")
-        version_file = self.pristine / "VERSION"
-        version = version_file.read_text() if version_file.is_file() else ""
-        if ".".join(re.findall(r"MYSQL_VERSION_M(?:AJ|IN)OR=(\d+)", version)) != series_name:
+        if self._series_name() != series_name:
             raise Stop(f"{tarball} is not a source tarball of MariaDB {series_name}. Give one.")
         self.origin = origin
         self._save_state()

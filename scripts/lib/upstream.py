@@ -11,6 +11,9 @@ from .command import Stop, say
 
 Release = tuple[int, ...]
 
+# The Debian release that carries each series.
+SUITES = {"10.11": "bookworm", "11.8": "trixie"}
+
 
 def sha256_of(path: Path) -> str:
     digest = hashlib.sha256()
@@ -27,7 +30,8 @@ def release_of(file_name: str) -> Release:
 
 def recorded_checksums(series: Path) -> dict[str, str]:
     """Maps tarball names to their SHA-256, newest release first."""
-    lines = (series / "upstream.sha256").read_text().splitlines()
+    listing = series / "upstream.sha256"
+    lines = listing.read_text().splitlines() if series.exists() else []
     pairs = [line.split() for line in lines if line.strip()]
     pairs.sort(key=lambda pair: release_of(pair[1]), reverse=True)
     return {name: checksum for checksum, name in pairs}
@@ -51,20 +55,22 @@ def check_local(tarball: Path, series: Path) -> None:
         say(f"{tarball.name} has no recorded checksum; using it as given.")
 
 
-def obtain(series: Path, cache: Path) -> Path:
-    """Returns a recorded release if one can be had, else the newest of the series."""
-    recorded = recorded_checksums(series)
-    for name, checksum in recorded.items():
-        if (cache / name).exists():
+def _cached(series: Path, cache: Path, wanted: Release) -> Path | None:
+    for name, checksum in recorded_checksums(series).items():
+        if release_of(name)[: len(wanted)] == wanted and (cache / name).exists():
             _verify(cache / name, checksum, "Delete the file, and it is downloaded again.")
             return cache / name
+    return None
 
+
+def _download(series: Path, cache: Path, wanted: Release) -> Path:
+    """Of the releases whose number starts with `wanted`: a recorded one, else the newest."""
+    recorded = recorded_checksums(series)
     say("downloading Debian's source package of MariaDB")
     cache.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=cache) as scratch:
-        apt = AptSource(Path(scratch))
-        wanted = release_of(f"{series.name}.0")[:2]
-        offers = [offer for offer in apt.offers() if release_of(offer.file_name)[:2] == wanted]
+        apt = AptSource(Path(scratch), SUITES.get(series.name))
+        offers = [o for o in apt.offers() if release_of(o.file_name)[: len(wanted)] == wanted]
         offers.sort(key=lambda o: (o.file_name in recorded, release_of(o.file_name)), reverse=True)
         for offer in offers:
             name = offer.file_name
@@ -75,14 +81,25 @@ def obtain(series: Path, cache: Path) -> Path:
                 say(f"the mirror lists {name} but does not deliver it")
                 continue
             _verify(tarball, recorded.get(name, offer.sha256), "Check this machine's apt mirror.")
-            if name not in recorded:
-                say(
-                    f"no recorded release is served any more; using {name}, "
-                    f"which apt authenticated (SHA-256 {offer.sha256})"
-                )
             return tarball.replace(cached)
     raise Stop(
-        f"this machine's apt sources deliver no MariaDB {series.name} source package.\n{apt.log}"
-        "Check the network and that Debian 12 is among the sources, or download a tarball "
-        "and configure with -DOUTRIDER_UPSTREAM_TARBALL=FILE."
+        f"this machine's apt sources deliver no MariaDB {'.'.join(map(str, wanted))} source "
+        f"package.\n{apt.log}Check the network and that Debian is among the sources, or download "
+        "a tarball: the build takes it as -DOUTRIDER_UPSTREAM_TARBALL=FILE, and scripts/rebase "
+        "in place of the version."
     )
+
+
+def obtain_release(wanted: Release, series: Path, cache: Path) -> Path:
+    return _cached(series, cache, wanted) or _download(series, cache, wanted)
+
+
+def obtain(series: Path, cache: Path) -> Path:
+    """Returns a recorded release if one can be had, else the newest of the series."""
+    tarball = obtain_release(release_of(f"{series.name}.0")[:2], series, cache)
+    if tarball.name not in recorded_checksums(series):
+        say(
+            f"no recorded release is served any more; using {tarball.name}, "
+            f"which apt authenticated (SHA-256 {sha256_of(tarball)})"
+        )
+    return tarball
