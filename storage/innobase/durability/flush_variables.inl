@@ -3,7 +3,7 @@
 #include "data_syncs.h"
 #include "flush_method.h"
 
-/** What innodb_flush_method shows; srv_file_flush_method is what upstream's code does. */
+/** What innodb_flush_method shows. */
 static ulong chosen_flush_method;
 static my_bool verify_no_fsync;
 
@@ -13,12 +13,10 @@ static MYSQL_SYSVAR_BOOL(
     " that are not needed. With OFF a power cut can corrupt tables",
     nullptr, nullptr, TRUE);
 
-/** Call once upstream has adjusted srv_file_flush_method, which holds the option. */
-static void apply_flush_method() {
+/** Takes the option as upstream has adjusted it. @return what upstream's code is to do */
+static ulong apply_flush_method(ulong adjusted) {
   using namespace outrider::durability;
-  if (chosen_flush_method != kAllSync) chosen_flush_method = srv_file_flush_method;
-  skips_needless_syncs = verify_no_fsync && chosen_flush_method == SRV_O_DIRECT_NO_FSYNC;
-  srv_file_flush_method = skips_needless_syncs
-                              ? ulong{SRV_O_DIRECT}
-                              : upstream_flush_method(chosen_flush_method);
+  if (chosen_flush_method != kAllSync) chosen_flush_method = adjusted;
+  skips_needless_syncs = verify_no_fsync && chosen_flush_method == kDirectNoFsync;
+  return skips_needless_syncs ? kDirect : upstream_flush_method(chosen_flush_method);
 }
