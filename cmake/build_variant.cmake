@@ -14,7 +14,7 @@ if("${OPTIONS}" IS_NEWER_THAN "${stamp}")
   file(TOUCH "${stamp}")
 endif()
 
-execute_process(COMMAND "${CMAKE_COMMAND}" --build "${BINARY}" --target "${TARGET}"
+execute_process(COMMAND "${CMAKE_COMMAND}" --build "${BINARY}" --target "${TARGET}" -- -k 10
                 RESULT_VARIABLE failed)
 if(failed)
   message(FATAL_ERROR "The build in ${BINARY} failed, for the reason above.")

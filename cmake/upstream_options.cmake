@@ -11,6 +11,13 @@ set(OUTRIDER_UPSTREAM_DEFAULTS
   have_CXX__ggdb3=OFF
   CMAKE_EXPORT_COMPILE_COMMANDS=ON
   CMAKE_INSTALL_MESSAGE=NEVER
+  # Debian's places, so that one build serves the package and the tarball.
+  CMAKE_INSTALL_PREFIX=/usr
+  INSTALL_MANDIR=share/man
+  INSTALL_MYSQLSHAREDIR=share/mysql
+  INSTALL_PLUGINDIR=lib/mysql/plugin
+  MYSQL_DATADIR=/var/lib/mysql
+  MYSQL_UNIX_ADDR=/run/mysqld/mysqld.sock
   INSTALL_MYSQLTESTDIR=
   INSTALL_SQLBENCHDIR=
   INSTALL_SCRIPTDIR=bin

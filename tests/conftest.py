@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
+import subprocess
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -54,6 +55,28 @@ def new_server(request, build_dir, template_server, tmp_path, cleanup):
             server.create(options)
         else:
             server.copy_from(template_server)
+        return server
+
+    return create
+
+
+@pytest.fixture(scope="session")
+def prefix(build_dir, tmp_path_factory):
+    """The release build, installed and then moved."""
+    folder = tmp_path_factory.mktemp("installed")
+    subprocess.run(["cmake", "--install", build_dir, "--prefix", folder / "first"], check=True)
+    return (folder / "first").rename(folder / "install")
+
+
+@pytest.fixture
+def new_stock(build_dir, cleanup):
+    """Stock, for a data directory that exists."""
+    if not (build_dir / "stock" / "release" / "sql" / "mariadbd").exists():
+        pytest.skip("NOT TESTED: this needs the stock build, which scripts/test --full makes")
+
+    def create(datadir):
+        server = Server(build_dir, "stock", datadir, datadir.with_name(f"{datadir.name}-stock.log"))
+        cleanup.callback(server.kill)
         return server
 
     return create

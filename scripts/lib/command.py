@@ -2,6 +2,7 @@
 """How our commands stop: one message that says what to do, and no traceback."""
 
 import os
+import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -24,6 +25,16 @@ def default_cache_dir() -> Path:
 
 def say(message: str) -> None:
     print(f"outrider: {message}", file=sys.stderr, flush=True)
+
+
+def run(*command: str | Path, cwd: Path | None = None) -> str:
+    """Returns what the command printed. Its errors are shown only if it fails."""
+    result = subprocess.run(
+        command, cwd=cwd, check=False, capture_output=True, text=True, errors="surrogateescape"
+    )
+    if result.returncode:
+        raise Stop(f"{command[0]} failed:\n{result.stdout[-3000:]}{result.stderr[-3000:]}")
+    return result.stdout
 
 
 def run_main(main: Callable[[], None]) -> None:

@@ -32,19 +32,28 @@ class Tree:
         state = json.loads(self._state_file.read_text()) if self._state_file.exists() else {}
         # What the tree was unpacked from; empty if there is no tree.
         self.origin: str = state.get("origin", "") if self.source.is_dir() else ""
+        self.tarball = Path(state.get("tarball", ""))
         self._written: dict[str, str] = state.get("written", {})
         self._links: list[str] = state.get("links", [])
 
     def _save_state(self) -> None:
-        state = {"origin": self.origin, "written": self._written, "links": self._links}
+        state = {
+            "origin": self.origin,
+            "tarball": str(self.tarball),
+            "written": self._written,
+            "links": self._links,
+        }
         scratch = self._state_file.with_suffix(".new")
         scratch.write_text(json.dumps(state, indent=1))
         scratch.replace(self._state_file)
 
-    def _series_name(self) -> str:
+    def release(self) -> str:
         version_file = self.pristine / "VERSION"
         version = version_file.read_text() if version_file.is_file() else ""
-        return ".".join(re.findall(r"MYSQL_VERSION_M(?:AJ|IN)OR=(\d+)", version))
+        return ".".join(re.findall(r"MYSQL_VERSION_(?:MAJOR|MINOR|PATCH)=(\d+)", version))
+
+    def _series_name(self) -> str:
+        return ".".join(self.release().split(".")[:2])
 
     def series_folder(self) -> Path:
         if not self.origin:
@@ -95,7 +104,7 @@ class Tree:
                 raise Stop(f"cannot unpack {tarball}. Check the file and the free disk space.")
         if self._series_name() != series_name:
             raise Stop(f"{tarball} is not a source tarball of MariaDB {series_name}. Give one.")
-        self.origin = origin
+        self.origin, self.tarball = origin, tarball.resolve()
         self._save_state()
 
     def _wanted_links(self, repository: Path, name: str) -> list[str]:

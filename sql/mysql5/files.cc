@@ -109,6 +109,10 @@ void sync_path(const std::string &path) {
   if (fsync(File(path, O_RDONLY).descriptor)) fail("sync", path);
 }
 
+void sync_file_system(const std::string &path) {
+  if (syncfs(File(path, O_RDONLY).descriptor)) fail("sync", path);
+}
+
 void remove_tree(const std::string &path) {
   const auto remove_one = [](const char *name, const struct stat *, int, FTW *) {
     remove(name);

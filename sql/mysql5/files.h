@@ -37,6 +37,7 @@ void write_durably(const std::string &path, const std::string &content);
 void copy_file(const std::string &from, const std::string &to, size_t limit = ~size_t{0});
 
 void sync_path(const std::string &path);
+void sync_file_system(const std::string &path);
 
 /** Follows no link, and reports no error. */
 void remove_tree(const std::string &path);

@@ -30,10 +30,7 @@ class Sys_var_super_read_only
 
   bool global_update(THD *thd, set_var *var) override {
     if (!var->save_result.ulonglong_value) return Sys_var_mybool::global_update(thd, var);
-    mysql_mutex_unlock(&LOCK_global_system_variables);
-    const bool failed = outrider::mysql5::raise_fence(thd);
-    mysql_mutex_lock(&LOCK_global_system_variables);
-    return failed;
+    return outrider::mysql5::raise_fence(thd);
   }
 };
 

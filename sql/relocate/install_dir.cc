@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <my_config.h>
+
 #include "install_dir.h"
 
 #include <unistd.h>
@@ -20,7 +22,8 @@ const char *install_dir(const char *fallback) {
   }
   char marker[PATH_MAX + 32];
   const int length =
-      snprintf(marker, sizeof marker, "%s/share/english/errmsg.sys", folder);
+      snprintf(marker, sizeof marker, "%s/%s/english/errmsg.sys", folder,
+               &SHAREDIR[strlen(DEFAULT_MYSQL_HOME)]);
   return length > 0 && *folder && access(marker, R_OK) == 0 ? folder : fallback;
 }
 

@@ -107,7 +107,9 @@ def test_a_replica_goes_on_after_its_server_is_swapped(new_site):
         end = primary("SHOW MASTER STATUS")[0][1]
         wait_for(lambda: status(sql)["Read_Master_Log_Pos"] == end)
     primary("UPDATE t SET j = JSON_ARRAY(j, 1.50)")
-    sql = site.take_over(*replica)
+    sql = site.take_over(*replica, "--skip-slave-start")
+    assert status(sql)["Using_Gtid"] == "No"
+    sql("START SLAVE")
     catch_up(sql, primary)
     assert contents(sql, "test") == contents(primary, "test")
 

@@ -6,8 +6,6 @@ import pytest
 from binlogs import run
 from switching import CASES, contents, error_of, fingerprint, login, refused_objects
 
-from rig.server import Server
-
 LOGGING = ["--log-bin=bin", "--server-id=1"]
 CANNOT_BE_CARRIED = {
     f"Table `shop`.`{name}`" for name in ("ts_general", "ts_general2", "ft_ngram", "cs_gb")
@@ -85,14 +83,11 @@ def test_after_the_listed_statements_everything_carries_over(shop):
     assert "Upgrade" not in shop.ours.log.read_text()
 
 
-def test_stock_opens_every_table_afterwards(shop, build_dir, cleanup):
-    if not (build_dir / "stock" / "release" / "sql" / "mariadbd").exists():
-        pytest.skip("NOT TESTED: this needs the stock build, which scripts/test --full makes")
+def test_stock_opens_every_table_afterwards(shop, new_stock):
     expected = make_ready(shop)
     shop.take_over()
     shop.ours.stop()
-    stock = Server(build_dir, "stock", shop.datadir)
-    cleanup.callback(stock.kill)
+    stock = new_stock(shop.datadir)
     archive = stock.binaries / "storage" / "archive"
     with stock.running([f"--plugin-dir={archive}", "--plugin-load=ha_archive"]) as sql:
         sql("DROP VIEW shop.v_any, shop.v_castjson")

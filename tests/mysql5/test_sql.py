@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """What 5.7's applications send gets 5.7's answers."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from binlogs import in_background, wait_for
 from switching import error_of, outcome
@@ -107,6 +109,7 @@ def test_on_a_mariadb_directory_only_errors_change(new_server):
     assert sql.value("SELECT /*+ MAX_EXECUTION_TIME(1) */ SLEEP(0.1)") == 0
     sql("CREATE FUNCTION any_value(a INT) RETURNS INT RETURN 42")
     assert sql.value("SELECT ANY_VALUE(1)") == 42
+    assert sql.value("BEGIN NOT ATOMIC SELECT ANY_VALUE(1); END") == 42
 
 
 @pytest.mark.parametrize("form", ["STORED", "VIRTUAL"])
@@ -164,6 +167,7 @@ def test_super_read_only_fences_root(new_server):
     ]:
         assert error_of(sql, statement) == 1290, statement
     sql("CREATE TEMPORARY TABLE scratch SELECT * FROM t")
+    sql("SET GLOBAL gtid_slave_pos = '0-1-5'")
 
     sql("SET GLOBAL read_only = 0")
     assert sql.value("SELECT @@super_read_only") == 0
@@ -171,3 +175,32 @@ def test_super_read_only_fences_root(new_server):
     assert sql("SELECT * FROM t") == ((3,),)
     sql("SET GLOBAL super_read_only = 1")
     assert sql.value("SELECT @@read_only") == 1
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        ["DROP TABLE t"],
+        ["CREATE DATABASE d"],
+        ["XA START 'x'", "INSERT t VALUES (1)", "XA END 'x'", "XA PREPARE 'x'"],
+    ],
+    ids=lambda steps: steps[-1],
+)
+def test_nothing_that_queues_behind_the_fence_passes_it(new_server, steps):
+    server = new_server()
+    sql, slow, fencer, late = server.start(), *(server.connect() for _ in range(3))
+    waiting = "SELECT COUNT(*) FROM information_schema.processlist WHERE state LIKE '%backup lock'"
+    sql("CREATE TABLE t (a INT)")
+    sql("CREATE TABLE held (a INT)")
+    for step in steps[:-1]:
+        late(step)
+    slow("LOCK TABLE held WRITE")
+    with ThreadPoolExecutor() as pool:
+        fence = pool.submit(fencer, "SET GLOBAL super_read_only = 1")
+        wait_for(lambda: sql.value(waiting) == 1)
+        if len(steps) == 1:
+            refusal = pool.submit(error_of, late, steps[-1])
+            wait_for(lambda: sql.value(waiting) == 2)
+        slow("UNLOCK TABLES")
+        fence.result()
+        assert (refusal.result() if len(steps) == 1 else error_of(late, steps[-1])) == 1290

@@ -66,6 +66,22 @@ def test_an_interrupted_upgrade_is_finished_by_the_next_start(new_site):
     assert not list(system.glob("before-upgrade*"))
 
 
+def test_a_kill_while_the_redo_log_is_replaced(site):
+    """MySQL's checkpoint is in its second file."""
+    with site.on_mysql() as sql:
+        sql("CREATE TABLE t (a LONGBLOB)")
+        while int.from_bytes((site.datadir / "ib_logfile0").read_bytes()[528:536]) < 9 << 20:
+            sql("INSERT INTO t VALUES (REPEAT('x', 200000))")
+            time.sleep(0.1)
+        count = sql.value("SELECT COUNT(*) FROM t")
+    site.ours.launch([*site.options, "--innodb-log-file-size=500M"])
+    wait_for((site.datadir / "ib_logfile101").exists)
+    site.ours.kill()
+    wait_for(lambda: is_free(site))
+    assert site.take_over().value("SELECT COUNT(*) FROM t") == count
+    assert [path.name for path in site.datadir.glob("ib_logfile*")] == ["ib_logfile0"]
+
+
 def test_an_upgrade_that_leaves_a_table_unreadable_fails(site):
     site.prepare(*WORK)
     site.ours.launch(site.options)

@@ -114,8 +114,11 @@ def test_the_edges_of_json(site):
         sql("INSERT INTO parent (id) VALUES (0)")
         sql("INSERT INTO child VALUES (0, JSON_ARRAY(REPEAT('x', 70000), 70000, -70000, 1.5))")
         sql("INSERT INTO deep SELECT " + "JSON_ARRAY(1, " * 99 + "9.99" + ")" * 99)
+        sql("CREATE TABLE made (j JSON, n JSON AS (j->'$[0]'))")
+        sql("INSERT INTO made (j) VALUES ('[10]'), ('[9]')")
         expected = contents(sql, "test")
     sql = site.take_over()
+    assert sql("SELECT n FROM made ORDER BY n") == (("9",), ("10",))
     assert contents(sql, "test") == expected
     assert "`test`.`deep`: it has JSON that is nested" in site.ours.log.read_text()
     assert "REFERENCES `parent`" in sql("SHOW CREATE TABLE child")[0][1]

@@ -42,19 +42,23 @@ class Fork:
 
     def _script(self, name, arguments, fails):
         command = [sys.executable, REPOSITORY / "scripts" / name, *arguments]
-        command += ["--build-dir", self.root / "build dir", "--series", self.series]
+        command += ["--build-dir", self.root / "build dir"]
         result = subprocess.run(command, capture_output=True, text=True, env=self.environment)
         assert (result.returncode != 0) == fails, result.stderr
         assert "Traceback" not in result.stderr
         return result.stderr
 
     def assemble(self, tarball=None, fails=False):
-        arguments = ["--cache-dir", self.cache, "--repository", self.ours]
+        arguments = ["--cache-dir", self.cache, "--repository", self.ours, "--series", self.series]
         arguments.append(f"--tarball={self.tarball if tarball is None else tarball}")
         return self._script("assemble", arguments, fails)
 
     def save(self, *arguments, fails=False):
-        return self._script("save-patch", arguments, fails)
+        return self._script("save-patch", [*arguments, "--series", self.series], fails)
+
+    def rebase(self, *arguments, fails=False):
+        places = ["--patches", self.root, "--cache-dir", self.cache]
+        return self._script("rebase", [*arguments, *places], fails)
 
     def edit(self, name, old, new):
         path = self.tree / "sql" / name

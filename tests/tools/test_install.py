@@ -4,27 +4,14 @@
 import getpass
 import os
 import signal
-import socket
 import subprocess
 from contextlib import contextmanager
 
 import pymysql
 import pytest
+from installed import free_port
 
 from lib.command import REPOSITORY
-
-
-@pytest.fixture(scope="module")
-def prefix(build_dir, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("installed")
-    subprocess.run(["cmake", "--install", build_dir, "--prefix", folder / "first"], check=True)
-    return (folder / "first").rename(folder / "install")
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
 
 
 def start(prefix, home, port, *options):

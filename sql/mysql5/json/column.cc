@@ -87,7 +87,7 @@ class BinaryJsonHandler final : public Type_handler_long_blob {
     column->set_handler(&type_handler_long_blob);
     type_handler_long_blob.Column_definition_reuse_fix_attributes(thd, column, field);
     column->decimals = 0;
-    if (!omits_json_check && !column->vcol_info)
+    if (!omits_json_check)
       column->check_constraint =
           Type_handler_json_common::make_json_valid_expr(thd, &column->field_name);
   }

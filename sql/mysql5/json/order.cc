@@ -101,18 +101,21 @@ bool is_json(const Item *item) {
 class JsonKey final : public Item_str_func {
  public:
   JsonKey(THD *thd, Item **source, bool is_for_sort)
-      : Item_str_func(thd), m_source(source), m_is_for_sort(is_for_sort) {
+      : Item_str_func(thd), m_is_for_sort(is_for_sort) {
     collation.set((*source)->collation);
     fix_char_length_ulonglong(2ULL * (*source)->max_char_length() + kKeyDigits + 8);
     set_maybe_null();
     used_tables_cache = RAND_TABLE_BIT;
     const_item_cache = false;
+    // A sort walks the arguments to learn which columns it must read.
+    args = source;
+    arg_count = 1;
     quick_fix_field();
   }
 
   String *val_str(String *buffer) override {
     const String *json =
- m_is_for_sort ? (*m_source)->str_result(buffer) : (*m_source)->val_str(buffer);
+ m_is_for_sort ? args[0]->str_result(buffer) : args[0]->val_str(buffer);
     null_value = !json;
     if (!json) return nullptr;
     std::string key = key_of(*json);
@@ -123,16 +126,13 @@ class JsonKey final : public Item_str_func {
   }
 
   bool fix_length_and_dec(THD *) override { return false; }
-  void print(String *text, enum_query_type type) override {
-    (*m_source)->print(text, type);
-  }
+  void print(String *text, enum_query_type type) override { args[0]->print(text, type); }
   LEX_CSTRING func_name_cstring() const override { return {STRING_WITH_LEN("json_key")}; }
 
  protected:
   Item *shallow_copy(THD *thd) const override { return get_item_copy<JsonKey>(thd, this); }
 
  private:
-  Item **m_source;
   bool m_is_for_sort;
 };
 

@@ -145,7 +145,10 @@ class AnyValue final : public Item_func_coalesce {
 
 /** MariaDB's users write their own ANY_VALUE, and it must go on being called. */
 bool is_stored_function(THD *thd, const LEX_CSTRING &name) {
-  const LEX_CSTRING db = thd->lex->sphead ? thd->lex->sphead->m_db : thd->db;
+  const sp_head *routine = thd->lex->sphead;
+  // It may be the package's own, and be declared further down.
+  if (routine && (routine->m_parent || thd->lex->get_sp_package())) return true;
+  const LEX_CSTRING db = routine && routine->m_name.str ? routine->m_db : thd->db;
   if (!db.str) return false;
   const Database_qualified_name qualified(&db, &name);
   Dummy_error_handler ignore_errors;

@@ -64,7 +64,7 @@ bool Directory::is_from_mysql() const {
   if (accounts.size() < 64 || Bytes(accounts).number(kVersionOffset, 4) / 10000 != 5)
     return false;
   // Since 5.7 the redo log names its creator. MariaDB 5.5 has MySQL's version numbers.
-  const std::string redo = read_start(redo_folder + "/ib_logfile0", 48);
+  const std::string redo = redo_header();
   if (redo.find("MariaDB") != std::string::npos) return false;
   return redo.find("MySQL") != std::string::npos || exists(path + "/auto.cnf") ||
          !exists(path + "/aria_log_control");
@@ -79,6 +79,19 @@ bool Directory::is_in_use() const {
   close(file);
   return is_locked;
 }
+
+void Directory::drop_old_redo_logs() const {
+  if (redo_header().find("MariaDB") == std::string::npos) return;
+  sync_path(redo_folder);
+  const int kMostLogs = 100;
+  for (int i = 1; i < kMostLogs; i++) {
+    const std::string log = redo_folder + "/ib_logfile" + std::to_string(i);
+    if (unlink(log.c_str()) && errno != ENOENT) fail("remove", log);
+  }
+  sync_path(redo_folder);
+}
+
+std::string Directory::redo_header() const { return read_start(redo_folder + "/ib_logfile0", 48); }
 
 Directory::State Directory::state() const {
   if (!is_marked(path)) return kUnmarked;

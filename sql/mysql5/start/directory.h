@@ -24,11 +24,17 @@ class Directory {
   /** Whether a MySQL server runs on it now. */
   bool is_in_use() const;
 
+  /** Removes MySQL's further redo logs, if ours has replaced the first. */
+  void drop_old_redo_logs() const;
+
   State state() const;
   void set_state(State state) const;
 
   /** Absolute. */
   std::string path, redo_folder;
+
+ private:
+  std::string redo_header() const;
 };
 
 /** Whether a directory needs 5.7 mode, judged by its path alone. */

@@ -50,7 +50,6 @@ std::vector<std::string> check_options(Stage stage, const std::string &shadow,
                                       "skip-memlock",
                                       "loose-server-audit-logging=0",
                                       "symbolic-links=1",
-                                      "myisam-recover-options=OFF",
                                       "innodb-status-file=0",
                                       "innodb-buffer-pool-size=128M",
                                       "innodb-temp-data-file-path=ibtmp1:12M:autoextend"};
@@ -75,9 +74,10 @@ std::vector<std::string> check_options(Stage stage, const std::string &shadow,
 }
 
 /** The part of upstream's start that statements need. */
-bool finish_start() {
+bool finish_start(Stage stage) {
   opt_noacl = true;
-  if (acl_init(true) || my_tz_init(nullptr, default_tz_name, true)) return false;
+  const bool lacks_time_zones = stage == Stage::kCheckDefinitions;
+  if (acl_init(true) || my_tz_init(nullptr, default_tz_name, lacks_time_zones)) return false;
   udf_init();
   binlog_unsafe_map_init();
   initialize_information_schema_acl();
@@ -143,6 +143,7 @@ bool enter_stage(const Directory &directory, Arguments *arguments) {
         check_options(stage, Scratch::shadow(setting + 1), directory, *arguments));
   arguments->add_overrides({"skip-log-bin", "general-log=0", "slow-query-log=0",
                             "loose-wsrep-on=0", "performance-schema=0",
+ "myisam-recover-options=OFF", "flush=1",
                             "innodb-buffer-pool-load-at-startup=0",
                             "innodb-buffer-pool-dump-at-shutdown=0"});
   return true;
@@ -155,7 +156,7 @@ void run_stage() {
   int status = 1;
   try {
     Report report(Scratch::report(setting.substr(1)));
-    if (!finish_start()) throw Failure("the server's start failed");
+    if (!finish_start(stage)) throw Failure("the server's start failed");
     if (stage == Stage::kUpgrade)
       upgrade(report);
     else

@@ -110,6 +110,7 @@ bool run_upgrade(const Directory &directory, const Arguments &arguments) {
   {
     const AsServerUser as_server_user(arguments);
     directory.set_state(Directory::kUpgrading);
+    directory.drop_old_redo_logs();
   }
   const int status = start_stage(Stage::kUpgrade, scratch);
   const AsServerUser as_server_user(arguments);
@@ -122,6 +123,8 @@ bool run_upgrade(const Directory &directory, const Arguments &arguments) {
         stderr);
     return false;
   }
+  directory.drop_old_redo_logs();
+  sync_file_system(directory.path);
   directory.set_state(Directory::kReady);
   return true;
 }

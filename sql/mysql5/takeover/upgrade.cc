@@ -18,7 +18,10 @@ namespace {
 bool ends_ok(Sql &sql, const std::string &statement) {
   if (!sql.attempt(statement) || sql.rows.empty()) return false;
   sql.error = sql.rows.front().back();
-  return sql.rows.back()[2] == "status";
+  for (const Sql::Row &row : sql.rows)
+    if (row.back().find("Number of rows changed") != std::string::npos) return false;
+  const std::string &verdict = sql.rows.back().back();
+  return verdict == "OK" || verdict == "Table is already up to date";
 }
 
 bool copy_table(Sql &sql, Report &report, const Object &table) {
@@ -53,7 +56,10 @@ bool upgrade_table(Sql &sql, Report &report, const Object &table) {
   if (ends_ok(sql, "CHECK TABLE " + name + " FOR UPGRADE") ||
       sql.error.find("doesn't support check") != std::string::npos)
     return true;
-  return copy_table(sql, report, table) || ends_ok(sql, "REPAIR TABLE " + name);
+  // REPAIR drops the rows that a copy would stop at, so it is only for what cannot be copied.
+  return facts.engine == "ARCHIVE" || facts.engine == "CSV"
+             ? ends_ok(sql, "REPAIR TABLE " + name)
+             : copy_table(sql, report, table);
 }
 
 }  // namespace

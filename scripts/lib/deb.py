@@ -1,0 +1,152 @@
+"""The .deb: Debian's own server packages, with our programs in place of theirs.
+
+That keeps the service, the configuration files and the split from the client packages exactly
+as the distribution has them, so dpkg asks nothing in either direction.
+"""
+
+import re
+import shutil
+from email.parser import HeaderParser
+from pathlib import Path
+
+from .command import REPOSITORY, Stop, run
+from .upstream import release_of
+
+NAME = "outrider-server"
+# The last one's maintainer scripts are kept.
+STOCK = ("mariadb-server-core", "mariadb-server")
+# It demands stock's exact version, and its option file would outlast its library.
+CRACKLIB = "mariadb-plugin-cracklib-password-check"
+ADDED = {
+    "bin/mariadb-binlog": "usr/bin/outrider-binlog",
+    "bin/outrider-binlog-trim": "usr/bin/outrider-binlog-trim",
+    "lib/mysql/plugin/cracklib_password_check.so": (
+        "usr/lib/mysql/plugin/cracklib_password_check.so"
+    ),
+    "support-files/outrider.cnf": "etc/mysql/outrider.cnf",
+}
+PACKAGING = REPOSITORY / "support-files" / "debian"
+
+
+def _files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.is_file() and not path.is_symlink())
+
+
+def _is_binary(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4) == b"\x7fELF"
+
+
+def _append(path: Path, text: str) -> None:
+    with path.open("a") as file:
+        file.write(text)
+
+
+class Package:
+    def __init__(self, scratch: Path, release: str, revision: int) -> None:
+        self._scratch = scratch
+        self._root = scratch / "root"
+        self._control = self._root / "DEBIAN"
+        self._version = f"{release}-0+outrider{revision}"
+        self._relations: dict[str, list[str]] = {}
+        self._root.mkdir(parents=True)
+        version = self._download(release)
+        if release_of(version)[:2] != release_of(release)[:2]:
+            raise Stop(
+                f"this machine's mariadb-server is {version}, so it cannot package {release}. "
+                "Use the Debian release that has this series, or --no-deb."
+            )
+        for name in STOCK:
+            (file,) = scratch.glob(f"{name}_*.deb")
+            run("dpkg-deb", "--extract", file, self._root)
+            run("dpkg-deb", "--control", file, self._control)
+            for field, value in HeaderParser().parsestr(run("dpkg-deb", "--field", file)).items():
+                self._relations.setdefault(field, []).extend(value.split(", "))
+
+    def _download(self, release: str) -> str:
+        """Prefers our own release. A mirror may list one that it does not deliver."""
+        listed = re.findall(r"\| (\S+) \|.* Packages", run("apt-cache", "madison", STOCK[-1]))
+        failure = Stop("apt knows no mariadb-server. Run apt-get update, or use --no-deb.")
+        for version in sorted(listed, key=lambda x: release_of(x) != release_of(release)):
+            try:
+                run("apt-get", "download", *(f"{x}={version}" for x in STOCK), cwd=self._scratch)
+                return str(version)
+            except Stop as error:
+                failure = error
+                for file in self._scratch.glob("*.deb"):
+                    file.unlink()
+        raise failure
+
+    def copy_debians_scripts(self, folder: Path) -> None:
+        """The part of the package that is Debian's. It is its own source."""
+        shutil.copytree(self._root, folder, symlinks=True)
+        for path in _files(folder):
+            if _is_binary(path) or path.name == "errmsg.sys":
+                path.unlink()
+
+    def _swap_files(self, installed: Path) -> None:
+        binaries = {path.name: path for path in _files(installed) if _is_binary(path)}
+        for path in _files(self._root):
+            name = path.relative_to(self._root).as_posix()
+            twin = installed / name.removeprefix("usr/")
+            if _is_binary(path) and path.name in binaries:
+                shutil.copyfile(binaries[path.name], path)
+            elif _is_binary(path):
+                path.unlink()
+            elif name.startswith("usr/share/") and path.suffix in (".sql", ".sys", ".xml"):
+                shutil.copyfile(twin, path)
+        for source, target in ADDED.items():
+            shutil.copy(installed / source, self._root / target)
+
+        # A link is no conffile, so it leaves with the package, and stock meets none of our
+        # options. It is read first, so that the site's own settings win.
+        link = self._root / "etc/mysql/conf.d/00-outrider.cnf"
+        link.parent.mkdir(exist_ok=True)
+        link.symlink_to("../outrider.cnf")
+        shutil.rmtree(self._root / "usr/share/lintian", ignore_errors=True)
+        documents = self._root / "usr/share/doc"
+        (documents / STOCK[-1]).rename(documents / NAME)
+        shutil.rmtree(documents / STOCK[0])
+        shutil.copytree(REPOSITORY / "docs", documents / NAME / "manual")
+
+    def _libraries(self) -> list[str]:
+        (self._scratch / "debian").mkdir()
+        (self._scratch / "debian" / "control").touch()
+        binaries = [path for path in _files(self._root) if _is_binary(path)]
+        found = run("dpkg-shlibdeps", "-O", *binaries, cwd=self._scratch)
+        return found.strip().removeprefix("shlibs:Depends=").split(", ")
+
+    def _write_control(self) -> None:
+        def inherited(field: str, *more: str) -> str:
+            items = [x for x in self._relations.get(field, []) if x.split()[0] not in STOCK]
+            return ", ".join(dict.fromkeys([*items, *more]))
+
+        fields = {
+            "Package": NAME,
+            "Version": f"1:{self._version}",
+            "Architecture": inherited("Architecture"),
+            "Installed-Size": sum(path.stat().st_size for path in _files(self._root)) // 1024,
+            "Pre-Depends": inherited("Pre-Depends"),
+            "Depends": inherited("Depends", *self._libraries()),
+            "Recommends": inherited("Recommends"),
+            "Provides": inherited("Provides", *(f"{x} (= 1:{self._version})" for x in STOCK)),
+            "Breaks": inherited("Breaks"),
+            "Conflicts": inherited("Conflicts", *STOCK, CRACKLIB),
+            "Replaces": inherited("Replaces", *STOCK, CRACKLIB),
+        }
+        text = "".join(f"{field}: {value}\n" for field, value in fields.items() if value)
+        (self._control / "control").write_text(text + (PACKAGING / "control").read_text())
+
+        _append(self._control / "conffiles", "/etc/mysql/outrider.cnf\n")
+        _append(self._control / "templates", "\n" + (PACKAGING / "templates").read_text())
+        _append(self._control / "config", (PACKAGING / "warn-of-engines.sh").read_text())
+        shipped = [x.relative_to(self._root) for x in _files(self._root)]
+        summed = [name for name in shipped if name.parts[0] not in ("DEBIAN", "etc")]
+        (self._control / "md5sums").write_text(run("md5sum", *summed, cwd=self._root))
+
+    def build(self, installed: Path, output: Path) -> Path:
+        self._swap_files(installed)
+        self._write_control()
+        file = output / f"{NAME}_{self._version}_{self._relations['Architecture'][0]}.deb"
+        run("dpkg-deb", "--root-owner-group", "-Zzstd", "--build", self._root, file)
+        return file
