@@ -53,17 +53,6 @@ def files_of(server):
     }
 
 
-@pytest.fixture
-def stock(build_dir, tmp_path):
-    if not (build_dir / VARIANTS["stock"] / "sql" / "mariadbd").exists():
-        pytest.skip("NOT TESTED: this needs the stock build, which scripts/test --full makes")
-
-    def of(server):
-        return Server(build_dir, "stock", server.datadir, tmp_path / "stock.log")
-
-    return of
-
-
 @pytest.mark.parametrize(
     "created_with, encrypted",
     [
@@ -137,21 +126,21 @@ def test_a_start_that_cannot_restore_changes_nothing(new_server):
     check_refusals(server, refusals)
 
 
-def test_stock_refuses_and_changes_nothing(new_server, stock):
+def test_stock_refuses_and_changes_nothing(new_server, new_stock):
     server = new_server()
-    refusals = [(stock(server), options, "RECOVER_WITH_OUTRIDER") for options in (DURABLE, [])]
+    refusals = [(new_stock(server.datadir), options, "RECOVER_WITH_OUTRIDER") for options in (DURABLE, [])]
     check_refusals(server, refusals)
-    with stock(server).running(DURABLE) as sql:
+    with new_stock(server.datadir).running(DURABLE) as sql:
         assert sql.value("SELECT COUNT(*) FROM t") == 21
 
 
-def test_stock_takes_over_after_a_clean_shutdown(new_server, stock):
+def test_stock_takes_over_after_a_clean_shutdown(new_server, new_stock):
     server = new_server()
     start_with_rows(server, [*CARRYING, "--binlog-preallocate"])
     server.stop()
-    with stock(server).running(DURABLE) as sql:
+    with new_stock(server.datadir).running(DURABLE) as sql:
         sql("DELETE FROM t WHERE id = 0")
-    assert decode(stock(server), *sorted(server.datadir.glob("log.0*"))).stdout.count("Xid =") == 51
+    assert decode(new_stock(server.datadir), *sorted(server.datadir.glob("log.0*"))).stdout.count("Xid =") == 51
     assert server.start(CARRYING).value("SELECT COUNT(*) FROM t") == 49
 
 
@@ -255,13 +244,13 @@ def test_a_checkpoint_syncs_what_it_passes(new_server, checkpoint):
     wait_for(lambda: sql.status("Innodb_lsn_last_checkpoint") >= lsn)
 
 
-def test_stock_mariabackup_copies_a_carrying_server(new_server, stock, tmp_path):
+def test_stock_mariabackup_copies_a_carrying_server(new_server, new_stock, tmp_path):
     server = new_server("--innodb-page-size=4k")
     sql = start_with_rows(server, CARRYING)
     load = [f"INSERT INTO t VALUES ({row}, REPEAT('z', 9000))" for row in range(100, 1500)]
     writer = in_background(server, *load)
     backup = tmp_path / "backup"
-    program = stock(server).binaries / "extra" / "mariabackup" / "mariadb-backup"
+    program = new_stock(server.datadir).binaries / "extra" / "mariabackup" / "mariadb-backup"
     for step in ["--backup", f"--socket={server.socket}", "--user=root"], ["--prepare"]:
         options = ["--no-defaults", "--innodb-page-size=4k", f"--target-dir={backup}"]
         answer = run(program, *options, *step)
@@ -271,7 +260,7 @@ def test_stock_mariabackup_copies_a_carrying_server(new_server, stock, tmp_path)
     assert not list(backup.glob("RECOVER*"))
 
     name, position, _ = (backup / "xtrabackup_binlog_info").read_text().split()
-    logged = decode(stock(server), f"--stop-position={position}", server.datadir / name)
+    logged = decode(new_stock(server.datadir), f"--stop-position={position}", server.datadir / name)
     server.datadir = backup
-    with stock(server).running(["--innodb-page-size=4k"]) as restored:
+    with new_stock(server.datadir).running(["--innodb-page-size=4k"]) as restored:
         assert restored.value("SELECT COUNT(*) FROM t") == logged.stdout.count("Xid =")

@@ -1,0 +1,48 @@
+"""docs/reference.md against the running server."""
+
+import re
+
+import pymysql
+
+from lib.command import REPOSITORY
+from lib.listings import REFERENCE, documented_names
+
+ROW = re.compile(r"(?m)^\| `(\w+)` \| `(.*?)` \| (session|global|start) \|(?: `(.*?)`)? \|")
+
+
+def names(sql, kind):
+    return {name for name, _ in sql(f"SHOW GLOBAL {kind}")}
+
+
+def where_it_is_set(sql, name):
+    for scope in "session", "global":
+        try:
+            sql(f"SET {scope} {name} = @@global.{name}")
+            return scope
+        except pymysql.OperationalError:
+            pass
+    return "start"
+
+
+def test_the_page_tells_the_truth(new_server):
+    rows = ROW.findall(REFERENCE.read_text())
+    assert [row[0] for row in rows] == documented_names()["Variables"]
+    shipped = (REPOSITORY / "support-files" / "outrider.cnf").read_text()
+    settings = dict(re.findall(r"(?m)^(\w+) = (.*)", shipped))
+    sql = new_server().start()
+    values = dict(sql("SHOW GLOBAL VARIABLES"))
+    for name, default, scope, in_our_file in rows:
+        assert (values[name], where_it_is_set(sql, name)) == (default, scope), name
+        assert settings.get(name, default) == (in_our_file or default), name
+    assert set(documented_names()["Counters"]) <= names(sql, "STATUS")
+
+
+def test_it_has_all_that_stock_lacks(new_server, new_stock):
+    server = new_server()
+    with server.running(["--mysql-compat=5.7"]) as sql:
+        ours = names(sql, "VARIABLES") | names(sql, "STATUS")
+    with new_stock(server.datadir).running() as sql:
+        theirs = names(sql, "VARIABLES") | names(sql, "STATUS")
+    page = documented_names()
+    assert theirs <= ours
+    assert ours - theirs == {*page["Variables"], *page["Variables in 5.7 mode"], *page["Counters"]} - theirs
