@@ -57,6 +57,13 @@ int write_packet(MYSQL_PLUGIN_VIO *vio, const std::string &packet) {
                            int(packet.size()));
 }
 
+/** MySQL's clients expect the byte 1 before it, which write_packet() would leave out. */
+bool send_public_key(THD *thd) {
+  const std::string packet = '\1' + keys().public_pem();
+  return my_net_write(&thd->net, reinterpret_cast<const uchar *>(packet.data()), packet.size()) ||
+         net_flush(&thd->net);
+}
+
 /** @return false if the exchange failed */
 bool read_password(MYSQL_PLUGIN_VIO *vio, THD *thd, std::string *password) {
   std::string nonce(kNonceLength, '\0');
@@ -73,7 +80,7 @@ bool read_password(MYSQL_PLUGIN_VIO *vio, THD *thd, std::string *password) {
     password->assign(packet, packet + length - 1);
     return true;
   }
-  if (asks_for_key && (write_packet(vio, keys().public_pem()) ||
+  if (asks_for_key && (send_public_key(thd) ||
                        (length = vio->read_packet(vio, &packet)) < 0))
     return false;
   *password = keys().decrypt(packet, length);

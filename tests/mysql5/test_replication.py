@@ -47,6 +47,7 @@ def test_json_rows_and_57s_statements(site, new_server, options, seed):
     sql = server.start(["--mysql-compat=5.7", "--server-id=2", "--super-read-only", "--log-bin"])
     attach(sql, site, primary)
 
+    primary("ALTER DATABASE test CHARACTER SET utf8mb4")
     primary("CREATE TABLE keyed (id INT KEY, a JSON, after VARCHAR(9), b JSON)")
     primary("CREATE TABLE heap (id INT, a JSON, after VARCHAR(9), b JSON)")
     for table in "keyed", "heap":

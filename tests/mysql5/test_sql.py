@@ -51,7 +51,7 @@ QUERIES = [
     "SELECT d.*, SUM(v) FROM e LEFT JOIN d ON e.d = d.id GROUP BY e.d",
     "SELECT d.g, e.v FROM d JOIN e ON e.d = d.id GROUP BY d.id",
     "SELECT n FROM v GROUP BY id",
-    "SELECT g, COUNT(*) FROM d WHERE u = 4",
+    "SELECT g, COUNT(*) FROM d WHERE id = 4",
     "SELECT COUNT(*) FROM d ORDER BY id",
     "SELECT id, g FROM d GROUP BY id HAVING g > 1",
     "SELECT x.s FROM (SELECT d, SUM(v) s FROM e GROUP BY d) x GROUP BY x.d",
@@ -103,11 +103,12 @@ def test_on_a_mariadb_directory_only_errors_change(new_server):
     with server.running(["--mysql-compat=OFF"]) as sql:
         assert {outcome(sql, statement) for statement in additions} == {"error"}
     sql = server.start()
-    assert "error" not in {outcome(sql, statement) for statement in additions}
+    for statement in additions:
+        sql(statement)
     assert sql.value(comparison) == 0
     assert error_of(sql, "SELECT 1 AS offset") == 1064
     assert sql.value("SELECT /*+ MAX_EXECUTION_TIME(1) */ SLEEP(0.1)") == 0
-    sql("CREATE FUNCTION any_value(a INT) RETURNS INT RETURN 42")
+    sql("CREATE FUNCTION any_value(a INT) RETURNS INT BEGIN IF a = 0 THEN RETURN any_value(1); END IF; RETURN 42; END")
     assert sql.value("SELECT ANY_VALUE(1)") == 42
     assert sql.value("BEGIN NOT ATOMIC SELECT ANY_VALUE(1); END") == 42
 
@@ -166,7 +167,7 @@ def test_super_read_only_fences_root(new_server):
         "CREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW SET @a = 1",
     ]:
         assert error_of(sql, statement) == 1290, statement
-    sql("CREATE TEMPORARY TABLE scratch SELECT * FROM t")
+    sql("CREATE TEMPORARY TABLE scratch SELECT 1 a")
     sql("SET GLOBAL gtid_slave_pos = '0-1-5'")
 
     sql("SET GLOBAL read_only = 0")

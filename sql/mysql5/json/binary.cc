@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "mariadb.h"
 #include "my_decimal.h"
+#include "my_time.h"
 #include "compat56.h"
 
 #include "binary.h"

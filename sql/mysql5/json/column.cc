@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "mariadb.h"
 #include "sql_class.h"
-#include "sql_type_json.h"
+#include "item_jsonfunc.h"
 
 #include "column.h"
 
@@ -87,9 +87,11 @@ class BinaryJsonHandler final : public Type_handler_long_blob {
     column->set_handler(&type_handler_long_blob);
     type_handler_long_blob.Column_definition_reuse_fix_attributes(thd, column, field);
     column->decimals = 0;
-    if (!omits_json_check)
-      column->check_constraint =
-          Type_handler_json_common::make_json_valid_expr(thd, &column->field_name);
+    if (omits_json_check) return;
+    // Upstream's function for this works only while a statement is being parsed.
+    Item *name = new (thd->mem_root) Item_field(thd, nullptr, column->field_name);
+    Item *is_valid = name ? new (thd->mem_root) Item_func_json_valid(thd, name) : nullptr;
+    if (is_valid) column->check_constraint = add_virtual_expression(thd, is_valid);
   }
 };
 

@@ -2,6 +2,8 @@
 #include "mariadb.h"
 #include "sql_class.h"
 #include "item_jsonfunc.h"
+#include "create_options.h"
+#include "key.h"
 #include "sp.h"
 #include "sp_head.h"
 
@@ -32,7 +34,7 @@ class JsonText final : public Item_str_func {
   }
 
   String *val_str(String *buffer) override {
-    null_value = args[0]->is_bool_type()             ? from_boolean(buffer)
+    null_value = args[0]->type_handler()->is_bool_type()             ? from_boolean(buffer)
                  : args[0]->cmp_type() == TIME_RESULT ? from_temporal(buffer)
                                                       : from_text(buffer);
     return null_value ? nullptr : buffer;
@@ -66,7 +68,7 @@ class JsonText final : public Item_str_func {
     StringBuffer<STRING_BUFFER_USUAL_SIZE> own;
     const String *text = args[0]->val_str(&own);
     uint lost;
-    if (!text || buffer->copy(text, text->charset(), collation.collation, &lost))
+    if (!text || buffer->copy(text, collation.collation, &lost))
       return true;
     if (json_valid(buffer->ptr(), buffer->length(), collation.collation)) return false;
     const uint kInvalidJsonText = 3141;
@@ -143,6 +145,25 @@ class AnyValue final : public Item_func_coalesce {
   Item *shallow_copy(THD *thd) const override { return get_item_copy<AnyValue>(thd, this); }
 };
 
+/** Loading the function instead would never end if it calls itself. */
+bool has_row_for_function(THD *thd, const LEX_CSTRING &db, const LEX_CSTRING &name) {
+  start_new_trans own_transaction(thd);
+  bool is_found = false;
+  if (TABLE *routines = open_proc_table_for_read(thd)) {
+    Field **column = routines->field;
+    column[MYSQL_PROC_FIELD_DB]->store(db.str, db.length, system_charset_info);
+    column[MYSQL_PROC_FIELD_NAME]->store(name.str, name.length, system_charset_info);
+    column[MYSQL_PROC_MYSQL_TYPE]->store(SP_TYPE_FUNCTION, true);
+    uchar key[MAX_KEY_LENGTH];
+    key_copy(key, routines->record[0], routines->key_info, routines->key_info->key_length);
+    is_found = !routines->file->ha_index_read_idx_map(routines->record[0], 0, key, HA_WHOLE_KEY,
+                                                      HA_READ_KEY_EXACT);
+    thd->commit_whole_transaction_and_close_tables();
+  }
+  own_transaction.restore_old_transaction();
+  return is_found;
+}
+
 /** MariaDB's users write their own ANY_VALUE, and it must go on being called. */
 bool is_stored_function(THD *thd, const LEX_CSTRING &name) {
   const sp_head *routine = thd->lex->sphead;
@@ -150,19 +171,20 @@ bool is_stored_function(THD *thd, const LEX_CSTRING &name) {
   if (routine && (routine->m_parent || thd->lex->get_sp_package())) return true;
   const LEX_CSTRING db = routine && routine->m_name.str ? routine->m_db : thd->db;
   if (!db.str) return false;
-  const Database_qualified_name qualified(&db, &name);
+  // Opening a table may run the parser, which must not find itself at work.
+  Parser_state *parser = thd->m_parser_state;
+  thd->m_parser_state = nullptr;
   Dummy_error_handler ignore_errors;
   thd->push_internal_handler(&ignore_errors);
-  const bool exists = sp_handler_function.sp_find_routine(thd, &qualified, false);
+  const bool exists = has_row_for_function(thd, db, name);
   thd->pop_internal_handler();
+  thd->m_parser_state = parser;
   return exists;
 }
 
 }  // namespace
 
-const Type_handler *json_cast(const char *type) {
-  return accepts_syntax() && !strcasecmp(type, "json") ? &json_cast_handler : nullptr;
-}
+const Type_handler *const json_cast = &json_cast_handler;
 
 Item *json_arrow(THD *thd, Item *column, Item *path, bool unquotes) {
   Item *extracted = call<Item_func_json_extract>(thd, {column, path});
@@ -177,14 +199,18 @@ Item *any_value(THD *thd, const LEX_CSTRING &name, List<Item> *arguments) {
   return new (thd->mem_root) AnyValue(thd, *arguments);
 }
 
-bool drops_table_option(THD *thd, const char *name, const char *value) {
-  if (!is_57()) return false;
-  if (!strcasecmp(name, "encryption")) return !strcasecmp(value, "n");
-  if (strcasecmp(name, "compression")) return false;
-  if (*value && strcasecmp(value, "none"))
+void drop_if_only_mysqls(THD *thd, engine_option_value *option) {
+  const char *name = option->name.str, *value = option->value.str;
+  const bool is_compression = !strcasecmp(name, "compression");
+  const bool is_unencrypted = !strcasecmp(name, "encryption") && !strcasecmp(value, "n");
+  if (!is_57() || !(is_compression || is_unencrypted)) return;
+  if (is_compression && *value && strcasecmp(value, "none") != 0)
     push_warning(thd, Sql_condition::WARN_LEVEL_WARN, ER_UNKNOWN_OPTION,
                  "COMPRESSION is ignored. Use PAGE_COMPRESSED=1");
-  return true;
+  // No engine is asked about it, and it is not stored.
+  option->parsed = true;
+  option->value.str = nullptr;
+  option->value.length = 0;
 }
 
 }  // namespace mysql5

@@ -3,6 +3,7 @@
 #pragma once
 
 class Item;
+class engine_option_value;
 class THD;
 class Type_handler;
 template <typename T>
@@ -15,15 +16,14 @@ namespace mysql5 {
 /** column->path, or with unquotes column->>path. */
 Item *json_arrow(THD *thd, Item *column, Item *path, bool unquotes);
 
-/** @return the type of CAST(... AS JSON), or null if this names another */
-const Type_handler *json_cast(const char *type);
+/** The type in CAST(... AS JSON). */
+extern const Type_handler *const json_cast;
 
 /** @return ANY_VALUE(), or null if this is not a call of it */
 Item *any_value(THD *thd, const st_mysql_const_lex_string &name, List<Item> *arguments);
 
-/** COMPRESSION and ENCRYPTION='N', which 5.7's dumps have. Warns if it drops something.
-@return whether CREATE TABLE goes on without this option */
-bool drops_table_option(THD *thd, const char *name, const char *value);
+/** COMPRESSION and ENCRYPTION='N', which 5.7's dumps have. Warns if that changes the table. */
+void drop_if_only_mysqls(THD *thd, engine_option_value *option);
 
 }  // namespace mysql5
 }  // namespace outrider

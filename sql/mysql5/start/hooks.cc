@@ -104,8 +104,9 @@ void enter_57_mode(Arguments *arguments) {
 void load_engines() {
   for (const std::string library : {"ha_archive.so", "ha_blackhole.so"}) {
     bool is_asked_for = false;
-    for (const i_string &asked : *opt_plugin_load_list_ptr)
-      is_asked_for |= bool(strstr(asked.ptr, library.substr(0, library.size() - 3).c_str()));
+    I_List_iterator<i_string> loads(*opt_plugin_load_list_ptr);
+    while (const i_string *asked = loads++)
+      is_asked_for |= bool(strstr(asked->ptr, library.substr(0, library.size() - 3).c_str()));
     if (!is_asked_for && exists(opt_plugin_dir + ('/' + library)))
       opt_plugin_load_list_ptr->push_back(
           new i_string(my_once_strdup(library.c_str(), MYF(MY_FAE))));

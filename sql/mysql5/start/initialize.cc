@@ -72,7 +72,7 @@ std::string prepare_initialize(const Directory &directory, bool has_password,
   const std::string password = has_password ? random_password() : "";
   std::string sql = "CREATE DATABASE mysql;\nUSE mysql;\nSET @auth_root_socket = NULL;\n";
   for (const char **statement = outrider_install_sql; *statement; statement++)
-    sql += std::string("DELIMITER ~~\n") + *statement + "~~\nDELIMITER ;\n";
+    sql += *statement;
   sql += root_account(password);
   const std::string init_file = arguments->value("init-file");
   if (!init_file.empty()) {

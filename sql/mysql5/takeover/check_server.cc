@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "mariadb.h"
 #include "sql_class.h"
+#include "slave.h"
 #include "sql_plugin.h"
 #include "sql_udf.h"
 

@@ -110,7 +110,7 @@ int start_stage(Stage stage, const Scratch &scratch) {
     if (stage != Stage::kUpgrade) {
       unlink(scratch.log().c_str());
       const int log = open(scratch.log().c_str(), O_WRONLY | O_CREAT | O_EXCL, 0644);
-      if (log < 0 || dup2(log, STDOUT_FILENO) < 0 || dup2(log, STDERR_FILENO) < 0) _exit(1);
+      if (log < 0 || dup2(log, STDOUT_FILENO) < 0 || dup2(log, fileno(stderr)) < 0) _exit(1);
     }
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setenv(kVariable, (char(stage) + scratch.path).c_str(), 1);
@@ -143,7 +143,7 @@ bool enter_stage(const Directory &directory, Arguments *arguments) {
         check_options(stage, Scratch::shadow(setting + 1), directory, *arguments));
   arguments->add_overrides({"skip-log-bin", "general-log=0", "slow-query-log=0",
                             "loose-wsrep-on=0", "performance-schema=0",
- "myisam-recover-options=OFF", "flush=1",
+ "myisam-recover-options=OFF",
                             "innodb-buffer-pool-load-at-startup=0",
                             "innodb-buffer-pool-dump-at-shutdown=0"});
   return true;

@@ -67,7 +67,13 @@ bool upgrade_table(Sql &sql, Report &report, const Object &table) {
 void upgrade(Report &report) {
   Sql sql;
   sql_print_information("Upgrade: taking over from MySQL");
+  // InnoDB logs errors about the tables of its statistics until they are upgraded.
+  const std::string keeps_statistics = sql.run("SELECT @@innodb_stats_persistent")[0][0];
+  sql.run("SET GLOBAL innodb_stats_persistent = 0");
   upgrade_system_tables(sql);
+  sql.run("SET GLOBAL innodb_stats_persistent = " + keeps_statistics);
+  // Otherwise ALTER deletes a MyISAM table before its copy is synced.
+  sql.run("SET GLOBAL flush = 1");
   for_each_object([&](const Object &table) {
     if (table.is_view()) return;
     report.visit("Table " + table.quoted_name());

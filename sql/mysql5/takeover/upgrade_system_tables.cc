@@ -62,12 +62,26 @@ bool is_expected(unsigned error) {
 
 void run_script(Sql &sql, const char *statement_start) {
   sql.run("USE mysql");
-  for (const char **statement = outrider_upgrade_sql; *statement; statement++)
-    if (!strncasecmp(*statement, statement_start, strlen(statement_start)) &&
-        strcasecmp(*statement, "flush privileges;\n") && !sql.attempt(*statement) &&
+  const bool has_proxies = exists("mysql/proxies_priv.frm");
+  const std::string new_ending = "DELIMITER ";
+  size_t ending_length = strlen(";\n");
+  for (const char **entry = outrider_upgrade_sql; *entry; entry++) {
+    std::string statement = *entry;
+    if (!statement.compare(0, new_ending.size(), new_ending)) {
+      ending_length = statement.size() - new_ending.size();
+      continue;
+    }
+    statement.resize(statement.size() - ending_length);
+    // The script learns this from a warning, and our session keeps none.
+    const std::string had_proxies = "set @had_proxies_priv_table=";
+    if (!statement.compare(0, had_proxies.size(), had_proxies))
+      statement = had_proxies + (has_proxies ? '1' : '0');
+    if (!strncasecmp(*entry, statement_start, strlen(statement_start)) &&
+        strcasecmp(statement.c_str(), "flush privileges") != 0 && !sql.attempt(statement) &&
         !is_expected(sql.error_code))
-      throw Failure("cannot upgrade the system tables: " + sql.error + ", in: " +
-                    std::string(*statement).substr(0, 200));
+      throw Failure("cannot upgrade the system tables: " + sql.error +
+                    ", in: " + statement.substr(0, 200));
+  }
 }
 
 /** Most of it reads tables that our performance_schema lacks. */
