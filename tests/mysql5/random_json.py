@@ -28,7 +28,7 @@ def scalar(dice):
             decimal(dice),
             string(dice),
             f"DATE '{day}'",
-            f"TIME '{dice.choice(['', '-'])}{clock}'",
+            f"TIME '{dice.choice(['', '-', '33 '])}{clock}'",
             f"TIMESTAMP '{day} {clock}'",
             f"CAST(x'{dice.randbytes(dice.randrange(90)).hex()}' AS BINARY)",
         ]

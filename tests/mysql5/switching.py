@@ -28,7 +28,7 @@ class Site:
         self.ours = Server(build_dir, variant, datadir, logs / f"{datadir.name}-ours.log")
         plugins = logs / f"{datadir.name}-plugins"
         plugins.mkdir()
-        for engine in "archive", "blackhole":
+        for engine in "archive", "blackhole", "federatedx":
             library = f"ha_{engine}.so"
             (plugins / library).symlink_to(self.ours.binaries / "storage" / engine / library)
         self.options = [f"--plugin-dir={plugins}", "--innodb-log-file-size=8M"]

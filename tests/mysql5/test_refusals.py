@@ -94,15 +94,14 @@ def test_a_crashed_redo_log_beside_other_obstacles(site):
     assert site.start_mysql()("SELECT * FROM t") == (("a",),)
 
 
-def test_a_prepared_xa_transaction(site):
+@pytest.mark.parametrize("change", ["INSERT INTO t VALUES ('1')", "UPDATE t SET a = '1'"])
+def test_a_prepared_xa_transaction(site, change):
     with site.on_mysql() as sql:
-        sql("CREATE TABLE t (a JSON)")
-        steps = ["XA START 'x'", "INSERT INTO t VALUES ('1')", "XA END 'x'", "XA PREPARE 'x'"]
-        in_background(site.mysql, *steps).join()
-    report = site.refusal()
-    assert refused_objects(report) == {"XA transaction 'x'"}
-    site.follow(report)
-    assert site.take_over()("SELECT * FROM t") == (("1",),)
+        sql("CREATE TABLE t (a JSON) SELECT '0' a")
+        in_background(site.mysql, "XA START 'x'", change, "XA END 'x'", "XA PREPARE 'x'").join()
+    assert "XA COMMIT" in site.refusal()
+    site.prepare("XA COMMIT 'x'")
+    assert ("1",) in site.take_over()("SELECT * FROM t")
 
 
 @pytest.mark.parametrize("option", ["--no-such-option=1", "--ssl-cert=missing.pem", "--sql-mode=X"])

@@ -100,8 +100,11 @@ def test_random_tables(site, seed):
         }
         expected = describe(sql, indexes)
     sql = site.take_over()
-    for found, wanted in zip(describe(sql, indexes), expected, strict=True):
-        assert found == wanted
+    found = describe(sql, indexes)
+    for table, rows in expected[0].items():
+        for ours, theirs in zip(found[0][table], rows, strict=True):
+            assert ours == theirs
+    assert found == expected
     assert {row[3] for table in indexes for row in sql(f"CHECK TABLE {table} EXTENDED")} == {"OK"}
 
 

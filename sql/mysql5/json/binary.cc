@@ -132,6 +132,7 @@ class Printer {
     double number;
     float8get(number, data.data());
     if (!std::isfinite(number)) throw Damaged();
+    if (number == 0 && std::signbit(number)) m_text += '-';
     char digits[MY_GCVT_MAX_FIELD_WIDTH + 1];
     m_text.append(digits, my_gcvt(number, MY_GCVT_ARG_DOUBLE, MY_GCVT_MAX_FIELD_WIDTH,
                                   digits, nullptr));

@@ -88,6 +88,11 @@ Verdict tls_versions(const Option &option, const Rule &) {
   return becomes("tls-version=" + list);
 }
 
+/** Any certificate turns TLS on. Stock does not start if it is asked for with none. */
+Verdict tls(const Option &option, const Rule &) {
+  return option.is_on() ? Verdict() : kept(option);
+}
+
 Verdict conversions(const Option &option, const Rule &) {
   if (!strcasestr(option.value.c_str(), "SIGNED")) return kept(option);
   return {{}, "", "ALL_SIGNED and ALL_UNSIGNED do not exist; give both servers the same types"};
@@ -189,6 +194,7 @@ const Rule kRules[] = {
   {"sha256-password-proxy-users", only_at, kOff, kNoProxy},
   {"sha256-password-public-key-path", implied, nullptr, nullptr},
   {"skip-symlink", replaced, "symbolic-links=0", nullptr},
+  {"ssl", tls, nullptr, nullptr},
   {"tls-version", tls_versions, nullptr, nullptr},
   {"validate-password*", only_at, kOff, "that plugin does not exist; see simple_password_check"},
 

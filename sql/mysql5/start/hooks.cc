@@ -69,7 +69,8 @@ Arguments with_group_of_57(const Arguments &arguments, int count) {
 }
 
 /** 5.7 turns TLS on when it finds these. */
-void use_found_certificates(const Directory &directory, Arguments *arguments) {
+void use_found_certificates(const Directory &directory, bool is_asked_for,
+ Arguments *arguments) {
   for (const char *name : {"ssl-ca", "ssl-capath", "ssl-cert", "ssl-key"})
     if (arguments->find(name)) return;
   const std::string authority = directory.path + "/ca.pem",
@@ -78,14 +79,17 @@ void use_found_certificates(const Directory &directory, Arguments *arguments) {
   if (exists(authority) && exists(certificate) && exists(key))
     arguments->add_defaults(
         {"ssl-ca=" + authority, "ssl-cert=" + certificate, "ssl-key=" + key});
+  else if (is_asked_for)
+    warnings.emplace_back("TLS is off, because there is no certificate");
 }
 
 void enter_57_mode(Arguments *arguments) {
+  const bool asks_for_tls = arguments->is_on("ssl");
   const Translation translation = translate(arguments);
   warnings = translation.warnings;
   counters.options_translated = translation.options_changed;
   const Directory directory(*arguments);
-  use_found_certificates(directory, arguments);
+  use_found_certificates(directory, asks_for_tls, arguments);
   arguments->add_overrides({"mysql-compat=5.7"});
   add_gtid_purged();
   if (only_prints(*arguments) || enter_stage(directory, arguments)) return;

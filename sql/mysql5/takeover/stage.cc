@@ -49,7 +49,6 @@ std::vector<std::string> check_options(Stage stage, const std::string &shadow,
                                       "skip-log-isam",
                                       "skip-memlock",
                                       "loose-server-audit-logging=0",
-                                      "symbolic-links=1",
                                       "innodb-status-file=0",
                                       "innodb-buffer-pool-size=128M",
                                       "innodb-temp-data-file-path=ibtmp1:12M:autoextend"};
@@ -141,7 +140,8 @@ bool enter_stage(const Directory &directory, Arguments *arguments) {
   if (stage != Stage::kUpgrade)
     arguments->add_overrides(
         check_options(stage, Scratch::shadow(setting + 1), directory, *arguments));
-  arguments->add_overrides({"skip-log-bin", "general-log=0", "slow-query-log=0",
+  // Without symbolic links, a copy of a table would leave its DATA DIRECTORY.
+  arguments->add_overrides({"symbolic-links=1", "skip-log-bin", "general-log=0", "slow-query-log=0",
                             "loose-wsrep-on=0", "performance-schema=0",
  "myisam-recover-options=OFF",
                             "innodb-buffer-pool-load-at-startup=0",
@@ -167,6 +167,8 @@ void run_stage() {
     sql_print_error("%s", printable(failure.what()).c_str());
   }
   if (stage != Stage::kUpgrade) _exit(status);
+  // Purge opens tables, and must stop before the plugins do.
+  ha_pre_shutdown();
   unireg_abort(status);
   abort();
 }

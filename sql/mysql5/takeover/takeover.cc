@@ -95,6 +95,11 @@ Outcome check_all(const Directory &directory, const Arguments &arguments,
     outcome.findings.push_back(
         {"The redo log", "MySQL did not shut down cleanly, and only it can recover",
          kCleanShutdown});
+  else if (data_errors.find("requires clean shutdown") != std::string::npos)
+    outcome.findings.push_back(
+        {"A transaction", "it is prepared by XA, or was still being rolled back",
+         std::string("XA RECOVER; ") + kCleanShutdown +
+             " (between the two, XA COMMIT or XA ROLLBACK each one that is listed)"});
   else if (!is_in_use && errors.empty())
     outcome.findings.push_back({"InnoDB", data_errors, ""});
   if (!errors.empty())
