@@ -12,7 +12,8 @@ namespace mysql5 {
 /** The pair with which a client that has no TLS encrypts its password. */
 class RsaKeys {
  public:
-  /** Reads a private key. If the file does not exist, makes one that lasts for this run. */
+  /** Reads a private key. If the file does not exist, makes one that lasts for this run.
+   */
   explicit RsaKeys(const char *file);
 
   /** Empty if there is no key. */

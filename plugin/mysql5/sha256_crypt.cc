@@ -35,7 +35,8 @@ std::string encode(const std::string &digest) {
   const auto byte = [&](int index) { return uint{uchar(digest[index])}; };
   for (int group = 0; group < 10; group++) {
     const int first = group * 21;
-    add(byte(first % 30) << 16 | byte((first + 10) % 30) << 8 | byte((first + 20) % 30), 4);
+    add(byte(first % 30) << 16 | byte((first + 10) % 30) << 8 | byte((first + 20) % 30),
+        4);
   }
   add(byte(31) << 8 | byte(30), 3);
   return text;
@@ -52,8 +53,8 @@ std::string sha256_crypt(const std::string &password, const std::string &salt) {
 
   const std::string password_bytes = repeated(
       sha256(repeated(password, password.size() * password.size())), password.size());
-  const std::string salt_bytes =
-      repeated(sha256(repeated(salt, salt.size() * (16 + uchar(digest[0])))), salt.size());
+  const std::string salt_bytes = repeated(
+      sha256(repeated(salt, salt.size() * (16 + uchar(digest[0])))), salt.size());
   for (int round = 0; round < kRounds; round++) {
     input = round & 1 ? password_bytes : digest;
     if (round % 3) input += salt_bytes;

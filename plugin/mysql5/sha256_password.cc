@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* MySQL's sha256_password accounts. The stored hash is "$5$", 20 bytes of salt, "$" and the
-SHA-crypt. The server sends a nonce. The client answers with the password and a NUL: in
-clear over TLS or a unix socket, and otherwise XORed with the nonce and encrypted with the
-server's public key, for which it may first ask with the byte 1. */
+/* MySQL's sha256_password accounts. The stored hash is "$5$", 20 bytes of salt, "$" and
+the SHA-crypt. The server sends a nonce. The client answers with the password and a NUL:
+in clear over TLS or a unix socket, and otherwise XORed with the nonce and encrypted with
+the server's public key, for which it may first ask with the byte 1. */
 #define MYSQL_SERVER
 #include "mariadb.h"
 #include "sql_class.h"
@@ -29,7 +29,8 @@ char *private_key_path;
 const RsaKeys &keys() {
   static const RsaKeys loaded(private_key_path);
   if (loaded.public_pem().empty())
-    sql_print_error("sha256_password: cannot read an RSA key from '%s'", private_key_path);
+    sql_print_error("sha256_password: cannot read an RSA key from '%s'",
+                    private_key_path);
   return loaded;
 }
 
@@ -60,7 +61,8 @@ int write_packet(MYSQL_PLUGIN_VIO *vio, const std::string &packet) {
 /** MySQL's clients expect the byte 1 before it, which write_packet() would leave out. */
 bool send_public_key(THD *thd) {
   const std::string packet = '\1' + keys().public_pem();
-  return my_net_write(&thd->net, reinterpret_cast<const uchar *>(packet.data()), packet.size()) ||
+  return my_net_write(&thd->net, reinterpret_cast<const uchar *>(packet.data()),
+                      packet.size()) ||
          net_flush(&thd->net);
 }
 
@@ -80,8 +82,8 @@ bool read_password(MYSQL_PLUGIN_VIO *vio, THD *thd, std::string *password) {
     password->assign(packet, packet + length - 1);
     return true;
   }
-  if (asks_for_key && (send_public_key(thd) ||
-                       (length = vio->read_packet(vio, &packet)) < 0))
+  if (asks_for_key &&
+      (send_public_key(thd) || (length = vio->read_packet(vio, &packet)) < 0))
     return false;
   *password = keys().decrypt(packet, length);
   for (size_t i = 0; i < password->size(); i++) (*password)[i] ^= nonce[i % kNonceLength];
@@ -112,11 +114,11 @@ int hash_password(const char *password, size_t length, char *hash, size_t *hash_
   return 0;
 }
 
-MYSQL_SYSVAR_STR(private_key_path, private_key_path,
-                 PLUGIN_VAR_RQCMDARG | PLUGIN_VAR_READONLY,
-                 "The RSA key for clients with no TLS. If the file does not exist, a key is"
-                 " made for each run of the server",
-                 nullptr, nullptr, "private_key.pem");
+MYSQL_SYSVAR_STR(
+    private_key_path, private_key_path, PLUGIN_VAR_RQCMDARG | PLUGIN_VAR_READONLY,
+    "The RSA key for clients with no TLS. If the file does not exist, a key is"
+    " made for each run of the server",
+    nullptr, nullptr, "private_key.pem");
 
 st_mysql_sys_var *variables[] = {MYSQL_SYSVAR(private_key_path), nullptr};
 st_mysql_auth descriptor = {MYSQL_AUTHENTICATION_INTERFACE_VERSION, "sha256_password",

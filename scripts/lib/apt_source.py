@@ -76,7 +76,9 @@ class AptSource:
             deb822 = file.suffix == ".sources"
             copy = folder / "sources" / f"{number}.{'sources' if deb822 else 'list'}"
             entries = as_source_entries(file.read_text(errors="replace"), deb822)
-            copy.write_text(for_suite(entries, own_suite, suite) if own_suite and suite else entries)
+            copy.write_text(
+                for_suite(entries, own_suite, suite) if own_suite and suite else entries
+            )
 
     def _apt(self, tool: str, *arguments: str) -> subprocess.CompletedProcess[str]:
         settings = {

@@ -22,7 +22,9 @@ def documented_names(reference: Path = REFERENCE) -> dict[str, list[str]]:
 def result_of(test: str, tree: Path) -> str:
     suite, name = test.split(".")
     folder = "mysql-test/main" if suite == "main" else f"mysql-test/suite/{suite}"
-    return f"{folder}/r/{name}.result" if (tree / folder / "r").is_dir() else f"{folder}/{name}.result"
+    return (
+        f"{folder}/r/{name}.result" if (tree / folder / "r").is_dir() else f"{folder}/{name}.result"
+    )
 
 
 def foreign_changes(old: str, new: str, names: list[str]) -> list[str]:

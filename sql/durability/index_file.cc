@@ -32,7 +32,8 @@ bool cut_torn_entry(IO_CACHE *index) {
   index->seek_not_done = 1;
   std::string tail(std::min<my_off_t>(size, 4 * FN_REFLEN), '\0');
   const my_off_t tail_start = size - tail.size();
-  if (pread(index->file, &tail[0], tail.size(), off_t(tail_start)) != ssize_t(tail.size()))
+  if (pread(index->file, &tail[0], tail.size(), off_t(tail_start)) !=
+      ssize_t(tail.size()))
     return false;
   const size_t newline = tail.rfind('\n', tail.find('\0'));
   if (newline == std::string::npos) return size && !tail_start && shorten(index, 0);

@@ -29,7 +29,9 @@ class File {
   File &operator=(const File &) = delete;
   ~File() { close(descriptor); }
 
-  size_t size() const { return size_t(std::max<off_t>(lseek(descriptor, 0, SEEK_END), 0)); }
+  size_t size() const {
+    return size_t(std::max<off_t>(lseek(descriptor, 0, SEEK_END), 0));
+  }
 
   const int descriptor;
 };
@@ -98,7 +100,8 @@ void copy_file(const std::string &from, const std::string &to, size_t limit) {
   const File source(from, O_RDONLY), copy(to, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW);
   const size_t size = source.size(), wanted = std::min(size, limit);
   for (off_t done = 0; size_t(done) < wanted;) {
-    const ssize_t sent = sendfile(copy.descriptor, source.descriptor, &done, wanted - done);
+    const ssize_t sent =
+        sendfile(copy.descriptor, source.descriptor, &done, wanted - done);
     if (sent < 0) fail("write", to);
     if (!sent) break;
   }

@@ -24,7 +24,8 @@ static Sys_var_tx_read_only Sys_transaction_read_only(
 
 /** Turning it on must wait for the commits that are under way. */
 class Sys_var_super_read_only
-    : public Sys_var_on_access_global<Sys_var_mybool, PRIV_SET_SYSTEM_GLOBAL_VAR_READ_ONLY> {
+    : public Sys_var_on_access_global<Sys_var_mybool,
+                                      PRIV_SET_SYSTEM_GLOBAL_VAR_READ_ONLY> {
  public:
   using Sys_var_on_access_global::Sys_var_on_access_global;
 

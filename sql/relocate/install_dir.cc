@@ -21,9 +21,8 @@ const char *install_dir(const char *fallback) {
     *slash = '\0';
   }
   char marker[PATH_MAX + 32];
-  const int length =
-      snprintf(marker, sizeof marker, "%s/%s/english/errmsg.sys", folder,
-               &SHAREDIR[strlen(DEFAULT_MYSQL_HOME)]);
+  const int length = snprintf(marker, sizeof marker, "%s/%s/english/errmsg.sys", folder,
+                              &SHAREDIR[strlen(DEFAULT_MYSQL_HOME)]);
   return length > 0 && *folder && access(marker, R_OK) == 0 ? folder : fallback;
 }
 

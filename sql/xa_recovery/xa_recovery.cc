@@ -56,8 +56,9 @@ std::map<Key, Step> missing_steps(std::vector<std::string> logs) {
        logs.pop_back(), is_last = false) {
     const std::string &name = logs.back();
     Mentions mentions(uint32_t(global_system_variables.server_id), prepared);
-    const binlog::Survey::Verdict verdict = binlog::read_events(
-        name, !is_last || was_interrupted, [&](const binlog::Event &event) { mentions.add(event); });
+    const binlog::Survey::Verdict verdict =
+        binlog::read_events(name, !is_last || was_interrupted,
+                            [&](const binlog::Event &event) { mentions.add(event); });
     if (verdict != binlog::Survey::kSound) break;
 
     for (const auto &mention : mentions.last_steps) {

@@ -22,7 +22,6 @@ from binlogs import (
 from tracing import held_at, thread_named, traced
 
 from lib.command import Stop
-from rig.server import VARIANTS, Server
 
 REFUSAL = "redo log holds the tail of a binary log, which cannot be restored"
 
@@ -128,7 +127,9 @@ def test_a_start_that_cannot_restore_changes_nothing(new_server):
 
 def test_stock_refuses_and_changes_nothing(new_server, new_stock):
     server = new_server()
-    refusals = [(new_stock(server.datadir), options, "RECOVER_WITH_OUTRIDER") for options in (DURABLE, [])]
+    refusals = [
+        (new_stock(server.datadir), options, "RECOVER_WITH_OUTRIDER") for options in (DURABLE, [])
+    ]
     check_refusals(server, refusals)
     with new_stock(server.datadir).running(DURABLE) as sql:
         assert sql.value("SELECT COUNT(*) FROM t") == 21
@@ -140,7 +141,12 @@ def test_stock_takes_over_after_a_clean_shutdown(new_server, new_stock):
     server.stop()
     with new_stock(server.datadir).running(DURABLE) as sql:
         sql("DELETE FROM t WHERE id = 0")
-    assert decode(new_stock(server.datadir), *sorted(server.datadir.glob("log.0*"))).stdout.count("Xid =") == 51
+    assert (
+        decode(new_stock(server.datadir), *sorted(server.datadir.glob("log.0*"))).stdout.count(
+            "Xid ="
+        )
+        == 51
+    )
     assert server.start(CARRYING).value("SELECT COUNT(*) FROM t") == 49
 
 

@@ -55,7 +55,9 @@ class Site:
                 sql(statement)
 
     def feed_mysql(self, script):
-        result = run(*self.mysql.own_client("mysql"), "--default-character-set=utf8mb4", input=script)
+        result = run(
+            *self.mysql.own_client("mysql"), "--default-character-set=utf8mb4", input=script
+        )
         assert result.returncode == 0, result.stderr
 
     def take_over(self, *options):

@@ -69,7 +69,9 @@ def test_an_obstacle_and_its_remedy(site, kind):
 
 
 def test_encryption(site):
-    site.prepare("CREATE TABLE t (a INT) ENCRYPTION='Y'", "INSERT INTO t VALUES (7)", options=KEYRING)
+    site.prepare(
+        "CREATE TABLE t (a INT) ENCRYPTION='Y'", "INSERT INTO t VALUES (7)", options=KEYRING
+    )
     report = site.refusal(*KEYRING)
     assert refused_objects(report) == {TABLE, "Configuration"}
     site.follow(report, *KEYRING)

@@ -108,7 +108,10 @@ def test_on_a_mariadb_directory_only_errors_change(new_server):
     assert sql.value(comparison) == 0
     assert error_of(sql, "SELECT 1 AS offset") == 1064
     assert sql.value("SELECT /*+ MAX_EXECUTION_TIME(1) */ SLEEP(0.1)") == 0
-    sql("CREATE FUNCTION any_value(a INT) RETURNS INT BEGIN IF a = 0 THEN RETURN any_value(1); END IF; RETURN 42; END")
+    sql(
+        "CREATE FUNCTION any_value(a INT) RETURNS INT"
+        " BEGIN IF a = 0 THEN RETURN any_value(1); END IF; RETURN 42; END"
+    )
     assert sql.value("SELECT ANY_VALUE(1)") == 42
     assert sql.value("BEGIN NOT ATOMIC SELECT ANY_VALUE(1); END") == 42
 
@@ -152,7 +155,9 @@ def test_super_read_only_fences_root(new_server):
     sql = server.start()
     sql("CREATE TABLE t (a INT)")
     sql("CREATE FUNCTION f() RETURNS INT BEGIN INSERT INTO t VALUES (1); RETURN 1; END")
-    in_background(server, "XA START 'x'", "INSERT t VALUES (3)", "XA END 'x'", "XA PREPARE 'x'").join()
+    in_background(
+        server, "XA START 'x'", "INSERT t VALUES (3)", "XA END 'x'", "XA PREPARE 'x'"
+    ).join()
     wait_for(lambda: sql.status("Threads_connected") == 1)
     sql("SET GLOBAL read_only = 1")
     writer = server.connect()

@@ -96,7 +96,8 @@ def test_random_tables(site, seed):
     dice = random.Random(seed)
     with site.on_mysql("--explicit-defaults-for-timestamp") as sql:
         indexes = {
-            f"t{i}": make_table(sql, dice, f"t{i}", storage) for i, storage in enumerate(STORAGE * 2)
+            f"t{i}": make_table(sql, dice, f"t{i}", storage)
+            for i, storage in enumerate(STORAGE * 2)
         }
         expected = describe(sql, indexes)
     sql = site.take_over()

@@ -45,4 +45,7 @@ def test_it_has_all_that_stock_lacks(new_server, new_stock):
         theirs = names(sql, "VARIABLES") | names(sql, "STATUS")
     page = documented_names()
     assert theirs <= ours
-    assert ours - theirs == {*page["Variables"], *page["Variables in 5.7 mode"], *page["Counters"]} - theirs
+    assert (
+        ours - theirs
+        == {*page["Variables"], *page["Variables in 5.7 mode"], *page["Counters"]} - theirs
+    )

@@ -80,7 +80,10 @@ def test_a_failover_between_outrider_and_stock(new_installed, new_stock, leader,
     stock.listen_on_loopback()
     old, new = (ours, stock) if leader == "outrider" else (stock, ours)
     common = [*LOGGING, "--sync-binlog=1", "--gtid-strict-mode", "--innodb-log-file-size=16M"]
-    common += ["--rpl-semi-sync-master-wait-point=AFTER_SYNC", "--rpl-semi-sync-master-timeout=99999"]
+    common += [
+        "--rpl-semi-sync-master-wait-point=AFTER_SYNC",
+        "--rpl-semi-sync-master-timeout=99999",
+    ]
     as_replica = [*common, f"--rpl-semi-sync-slave-enabled={is_semi_sync:d}"]
 
     def follow(replica, server, primary):

@@ -103,10 +103,11 @@ def test_from_stock_to_outrider_and_back(machine):
         f"{APT} install mariadb-server mariadb-plugin-oqgraph >/log;"
         " printf '[mysqld]\\nlog_bin\\nmax_connections=77\\n'"
         " >>/etc/mysql/mariadb.conf.d/50-server.cnf; service mariadb restart >/log;"
-        f" {QUERY} 'CREATE DATABASE shop; USE shop; CREATE USER app IDENTIFIED BY \"pw\";"
+        f' {QUERY} \'CREATE DATABASE shop; USE shop; CREATE USER app IDENTIFIED BY "pw";'
         " CREATE TABLE a (KEY (m), PRIMARY KEY (seq)) SELECT seq, MD5(seq) m FROM seq_1_to_20000;"
         " CREATE TABLE b ENGINE=Aria SELECT * FROM a;"
-        " CREATE DATABASE g; CREATE TABLE g.edges (a INT UNSIGNED NOT NULL, b INT UNSIGNED NOT NULL);"
+        " CREATE DATABASE g;"
+        " CREATE TABLE g.edges (a INT UNSIGNED NOT NULL, b INT UNSIGNED NOT NULL);"
         " CREATE TABLE g.paths ENGINE=OQGRAPH data_table=edges origid=a destid=b';"
         f" {STATE}; service mariadb stop >/log"
     )

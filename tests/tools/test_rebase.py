@@ -11,7 +11,11 @@ from lib.listings import foreign_changes
 def source(fork):
     """Gives the fork three patches. Returns the text of upstream's files."""
     fork.assemble()
-    for name, file, line in ("1-first", "a.cc", 10), ("2-second", "a.cc", 30), ("3-last", "b.cc", 5):
+    for name, file, line in (
+        ("1-first", "a.cc", 10),
+        ("2-second", "a.cc", 30),
+        ("3-last", "b.cc", 5),
+    ):
         fork.edit(file, f"line {line}\n", f"line {line}\nhook {line}\n")
         fork.save(name, "--new", f"Hook {line}\nThe reason")
     return (fork.root / "mariadb-10.11.5" / "sql" / "a.cc").read_text()

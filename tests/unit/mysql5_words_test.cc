@@ -33,37 +33,53 @@ TEST(Words, AreNamesWhereMysqlHadNoSuchClause) {
 }
 
 TEST(Words, StayKeywordsInTheirClauses) {
-  for (const char *statement :
-       {"LIMIT 1 <OFFSET> 2", "LIMIT ? <offset> ?", "LIMIT n <offset> m",
-        "LIMIT `a b` /* c */ <offset> m", "<OFFSET> /* c */ 2 ROWS", "<OFFSET> n ROWS",
-        "OFFSET 2 <ROWS>", "IGNORE 1 <ROWS> (a)", "FETCH FIRST 2 <ROWS> ONLY",
-        "(<ROWS> BETWEEN 1 PRECEDING AND", "(<ROWS> BETWEEN CURRENT ROW AND",
-        "(<ROWS> UNBOUNDED PRECEDING)", "LIMIT <ROWS> EXAMINED 5", "SUM(a) <OVER> w",
-        "SUM(a) <OVER>()", "SELECT 1 <EXCEPT> -- c\n SELECT 2", "WITH <RECURSIVE> r",
-        "SELECT 1 <INTERSECT> (SELECT 2)", "<ROW_NUMBER>() OVER ()", "AS <select>"})
+  for (const char *statement : {"LIMIT 1 <OFFSET> 2",
+                                "LIMIT ? <offset> ?",
+                                "LIMIT n <offset> m",
+                                "LIMIT `a b` /* c */ <offset> m",
+                                "<OFFSET> /* c */ 2 ROWS",
+                                "<OFFSET> n ROWS",
+                                "OFFSET 2 <ROWS>",
+                                "IGNORE 1 <ROWS> (a)",
+                                "FETCH FIRST 2 <ROWS> ONLY",
+                                "(<ROWS> BETWEEN 1 PRECEDING AND",
+                                "(<ROWS> BETWEEN CURRENT ROW AND",
+                                "(<ROWS> UNBOUNDED PRECEDING)",
+                                "LIMIT <ROWS> EXAMINED 5",
+                                "SUM(a) <OVER> w",
+                                "SUM(a) <OVER>()",
+                                "SELECT 1 <EXCEPT> -- c\n SELECT 2",
+                                "WITH <RECURSIVE> r",
+                                "SELECT 1 <INTERSECT> (SELECT 2)",
+                                "<ROW_NUMBER>() OVER ()",
+                                "AS <select>"})
     EXPECT_FALSE(is_name(statement)) << statement;
 }
 
 TEST(Hint, CountsOnlyAfterTheFirstSelect) {
   EXPECT_EQ(hint("SELECT /*+ MAX_EXECUTION_TIME(25) */ 1"), 25U);
   EXPECT_EQ(hint("/* a */ ((select/*+ BKA(t) max_execution_time ( 7 )*/ 1))"), 7U);
-  EXPECT_EQ(hint("SELECT /*+ MAX_EXECUTION_TIME(99999999999999999999999) */"), UINT32_MAX);
+  EXPECT_EQ(hint("SELECT /*+ MAX_EXECUTION_TIME(99999999999999999999999) */"),
+            UINT32_MAX);
   for (const char *statement :
        {"SELECT /* MAX_EXECUTION_TIME(25) */ 1", "SELECT 1 /*+ MAX_EXECUTION_TIME(25) */",
-        "SELECT /*+ a */ '/*+ MAX_EXECUTION_TIME(25) */'", "DO /*+ MAX_EXECUTION_TIME(2) */",
-        "SELECT /*+ MAX_EXECUTION_TIME(x) */", "SELECT /*+", ""})
+        "SELECT /*+ a */ '/*+ MAX_EXECUTION_TIME(25) */'",
+        "DO /*+ MAX_EXECUTION_TIME(2) */", "SELECT /*+ MAX_EXECUTION_TIME(x) */",
+        "SELECT /*+", ""})
     EXPECT_EQ(hint(statement), 0U) << statement;
 }
 
 TEST(Words, ReadNothingOutsideTheStatement) {
-  const char *pieces[] = {"/*", "*/", "/*+", "`", "-- ", "#", "\n", " ", "(", ")", "select",
-                          "limit", "1", "max_execution_time"};
+  const char *pieces[] = {
+      "/*", "*/", "/*+", "`",      "-- ",   "#", "\n",
+      " ",  "(",  ")",   "select", "limit", "1", "max_execution_time"};
   std::mt19937 random(1);
   int names = 0;
   for (int round = 0; round < 50000; round++) {
     std::string sides[2];
     for (std::string &side : sides)
-      for (size_t count = random() % 6; count--;) side += pieces[random() % std::size(pieces)];
+      for (size_t count = random() % 6; count--;)
+        side += pieces[random() % std::size(pieces)];
     names += is_name(sides[0] + (round % 2 ? "<offset>" : "<rows>") + sides[1]);
     hint(sides[0] + sides[1]);
   }

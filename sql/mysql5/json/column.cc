@@ -20,8 +20,8 @@ const uint kLengthBytes = 4;
 class BinaryJsonField final : public Field_blob {
  public:
   BinaryJsonField(const Record_addr &address, const LEX_CSTRING *name, TABLE_SHARE *share)
-      : Field_blob(address.ptr(), address.null_ptr(), address.null_bit(), NONE, name, share,
-                   kLengthBytes, &my_charset_utf8mb4_bin) {}
+      : Field_blob(address.ptr(), address.null_ptr(), address.null_bit(), NONE, name,
+                   share, kLengthBytes, &my_charset_utf8mb4_bin) {}
 
   const Type_handler *type_handler() const override { return binary_json; }
   void sql_type(String &name) const override { name.set_ascii(STRING_WITH_LEN("json")); }

@@ -36,7 +36,8 @@ std::string number_key(const std::string &number) {
     exponent += std::max(-3999L, std::min(3999L, strtol(&number[mark + 1], nullptr, 10)));
   digits.resize(kKeyDigits, '0');
   std::string key =
-      std::to_string(kExponentBias + std::max(-3999L, std::min(3999L, exponent))) + digits;
+      std::to_string(kExponentBias + std::max(-3999L, std::min(3999L, exponent))) +
+      digits;
   if (number[0] != '-') return '2' + key;
   for (char &c : key) c = char('9' - c + '0');
   return '0' + key;
@@ -60,9 +61,9 @@ Scalar first_value(const String &json) {
   if (found.type == JSON_VALUE_STRING && engine.value_escaped) {
     std::string plain(found.text.size(), '\0');
     uchar *to = reinterpret_cast<uchar *>(&plain[0]);
-    const int length = json_unescape(json.charset(), engine.value,
-                                     engine.value + engine.value_len, json.charset(), to,
-                                     to + plain.size());
+    const int length =
+        json_unescape(json.charset(), engine.value, engine.value + engine.value_len,
+                      json.charset(), to, to + plain.size());
     if (length >= 0) found.text = plain.substr(0, length);
   }
   return found;
@@ -115,7 +116,7 @@ class JsonKey final : public Item_str_func {
 
   String *val_str(String *buffer) override {
     const String *json =
- m_is_for_sort ? args[0]->str_result(buffer) : args[0]->val_str(buffer);
+        m_is_for_sort ? args[0]->str_result(buffer) : args[0]->val_str(buffer);
     null_value = !json;
     if (!json) return nullptr;
     std::string key = key_of(*json);
@@ -130,7 +131,9 @@ class JsonKey final : public Item_str_func {
   LEX_CSTRING func_name_cstring() const override { return {STRING_WITH_LEN("json_key")}; }
 
  protected:
-  Item *shallow_copy(THD *thd) const override { return get_item_copy<JsonKey>(thd, this); }
+  Item *shallow_copy(THD *thd) const override {
+    return get_item_copy<JsonKey>(thd, this);
+  }
 
  private:
   bool m_is_for_sort;

@@ -34,9 +34,9 @@ class JsonText final : public Item_str_func {
   }
 
   String *val_str(String *buffer) override {
-    null_value = args[0]->type_handler()->is_bool_type()             ? from_boolean(buffer)
-                 : args[0]->cmp_type() == TIME_RESULT ? from_temporal(buffer)
-                                                      : from_text(buffer);
+    null_value = args[0]->type_handler()->is_bool_type() ? from_boolean(buffer)
+                 : args[0]->cmp_type() == TIME_RESULT    ? from_temporal(buffer)
+                                                         : from_text(buffer);
     return null_value ? nullptr : buffer;
   }
 
@@ -45,7 +45,9 @@ class JsonText final : public Item_str_func {
   }
 
  protected:
-  Item *shallow_copy(THD *thd) const override { return get_item_copy<JsonText>(thd, this); }
+  Item *shallow_copy(THD *thd) const override {
+    return get_item_copy<JsonText>(thd, this);
+  }
 
  private:
   // Each returns whether the result is NULL.
@@ -57,7 +59,8 @@ class JsonText final : public Item_str_func {
   bool from_temporal(String *buffer) {
     THD *thd = current_thd;
     MYSQL_TIME time;
-    if (args[0]->get_date(thd, &time, Datetime::Options(TIME_CONV_NONE, thd))) return true;
+    if (args[0]->get_date(thd, &time, Datetime::Options(TIME_CONV_NONE, thd)))
+      return true;
     char text[MAX_DATE_STRING_REP_LENGTH + 2] = "\"";
     size_t length = 1 + my_TIME_to_str(&time, text + 1, TIME_SECOND_PART_DIGITS);
     text[length++] = '"';
@@ -68,8 +71,7 @@ class JsonText final : public Item_str_func {
     StringBuffer<STRING_BUFFER_USUAL_SIZE> own;
     const String *text = args[0]->val_str(&own);
     uint lost;
-    if (!text || buffer->copy(text, collation.collation, &lost))
-      return true;
+    if (!text || buffer->copy(text, collation.collation, &lost)) return true;
     if (json_valid(buffer->ptr(), buffer->length(), collation.collation)) return false;
     const uint kInvalidJsonText = 3141;
     my_message(kInvalidJsonText, "Invalid JSON text in CAST(... AS JSON)", MYF(0));
@@ -135,14 +137,18 @@ class AnyValue final : public Item_func_coalesce {
     return failed;
   }
 
-  LEX_CSTRING func_name_cstring() const override { return {STRING_WITH_LEN("any_value")}; }
+  LEX_CSTRING func_name_cstring() const override {
+    return {STRING_WITH_LEN("any_value")};
+  }
 
   bool check_vcol_func_processor(void *result) override {
     return not_in_definitions("any_value()", result);
   }
 
  protected:
-  Item *shallow_copy(THD *thd) const override { return get_item_copy<AnyValue>(thd, this); }
+  Item *shallow_copy(THD *thd) const override {
+    return get_item_copy<AnyValue>(thd, this);
+  }
 };
 
 /** Loading the function instead would never end if it calls itself. */
@@ -155,9 +161,10 @@ bool has_row_for_function(THD *thd, const LEX_CSTRING &db, const LEX_CSTRING &na
     column[MYSQL_PROC_FIELD_NAME]->store(name.str, name.length, system_charset_info);
     column[MYSQL_PROC_MYSQL_TYPE]->store(SP_TYPE_FUNCTION, true);
     uchar key[MAX_KEY_LENGTH];
-    key_copy(key, routines->record[0], routines->key_info, routines->key_info->key_length);
-    is_found = !routines->file->ha_index_read_idx_map(routines->record[0], 0, key, HA_WHOLE_KEY,
-                                                      HA_READ_KEY_EXACT);
+    key_copy(key, routines->record[0], routines->key_info,
+             routines->key_info->key_length);
+    is_found = !routines->file->ha_index_read_idx_map(routines->record[0], 0, key,
+                                                      HA_WHOLE_KEY, HA_READ_KEY_EXACT);
     thd->commit_whole_transaction_and_close_tables();
   }
   own_transaction.restore_old_transaction();

@@ -22,7 +22,8 @@ extern const Type_handler *const json_cast;
 /** @return ANY_VALUE(), or null if this is not a call of it */
 Item *any_value(THD *thd, const st_mysql_const_lex_string &name, List<Item> *arguments);
 
-/** COMPRESSION and ENCRYPTION='N', which 5.7's dumps have. Warns if that changes the table. */
+/** COMPRESSION and ENCRYPTION='N', which 5.7's dumps have. Warns if that changes the
+ * table. */
 void drop_if_only_mysqls(THD *thd, engine_option_value *option);
 
 }  // namespace mysql5

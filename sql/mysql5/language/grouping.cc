@@ -16,7 +16,8 @@ namespace {
 
 Field *column_of(Item *item) {
   item = item->real_item();
-  return item->type() == Item::FIELD_ITEM ? static_cast<Item_field *>(item)->field : nullptr;
+  return item->type() == Item::FIELD_ITEM ? static_cast<Item_field *>(item)->field
+                                          : nullptr;
 }
 
 /** The columns that have one value in each group. */
@@ -70,15 +71,17 @@ class Determined {
   }
 
   bool has_unique_key(const TABLE &table) const {
-    return std::any_of(table.key_info, table.key_info + table.s->keys, [&](const KEY &key) {
-      return key.flags & HA_NOSAME &&
-             std::all_of(key.key_part, key.key_part + key.user_defined_key_parts,
-                         [&](const KEY_PART_INFO &part) {
-                           Field *column = table.field[part.fieldnr - 1];
-                           return m_columns.count(column) &&
-                                  (!column->real_maybe_null() || m_compared.count(column));
-                         });
-    });
+    return std::any_of(
+        table.key_info, table.key_info + table.s->keys, [&](const KEY &key) {
+          return key.flags & HA_NOSAME &&
+                 std::all_of(
+                     key.key_part, key.key_part + key.user_defined_key_parts,
+                     [&](const KEY_PART_INFO &part) {
+                       Field *column = table.field[part.fieldnr - 1];
+                       return m_columns.count(column) &&
+                              (!column->real_maybe_null() || m_compared.count(column));
+                     });
+        });
   }
 
   /** A derived table's keys are not known, so any of its columns stands for one. */

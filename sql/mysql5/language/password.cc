@@ -12,8 +12,8 @@ namespace mysql5 {
 
 void renew_by_alter_user(THD *thd) {
   LEX *lex = thd->lex;
-  if (!is_57() || lex->sql_command != SQLCOM_ALTER_USER || lex->users_list.elements != 1 ||
-      !thd->stmt_arena->is_conventional())
+  if (!is_57() || lex->sql_command != SQLCOM_ALTER_USER ||
+      lex->users_list.elements != 1 || !thd->stmt_arena->is_conventional())
     return;
   LEX_USER *user = lex->users_list.head();
   const Account_options &options = lex->account_options;

@@ -19,13 +19,15 @@ inline bool is_fenced(const THD *thd) { return super_read_only && is_client_work
 /** THD::is_read_only_ctx(), with the fence. */
 bool may_not_commit(THD *thd);
 
-/** For a statement that has got its BACKUP lock, and may have queued behind raise_fence().
+/** For a statement that has got its BACKUP lock, and may have queued behind
+raise_fence().
 @return whether it is refused, with an error */
 bool refuse_if_fenced(THD *thd);
 /** The same for a step of an XA transaction. Releases the lock if it refuses. */
 bool refuse_xa_if_fenced(THD *thd, MDL_request *lock);
 
-/** Lets this thread set a replica's position, which is the step after fencing a primary. */
+/** Lets this thread set a replica's position, which is the step after fencing a primary.
+ */
 class Unfenced {
  public:
   Unfenced();
@@ -34,8 +36,8 @@ class Unfenced {
   ~Unfenced();
 };
 
-/** Waits for commits under way, and turns both on. Call it with LOCK_global_system_variables,
-which it releases meanwhile. @return whether that failed */
+/** Waits for commits under way, and turns both on. Call it with
+LOCK_global_system_variables, which it releases meanwhile. @return whether that failed */
 bool raise_fence(THD *thd);
 
 }  // namespace mysql5

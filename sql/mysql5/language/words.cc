@@ -22,7 +22,8 @@ bool is_in_word(char c) {
 }
 
 bool starts_with(const char *text, const char *end, const char *prefix) {
-  return size_t(end - text) >= strlen(prefix) && !strncasecmp(text, prefix, strlen(prefix));
+  return size_t(end - text) >= strlen(prefix) &&
+         !strncasecmp(text, prefix, strlen(prefix));
 }
 
 const char *find(const char *text, const char *end, const char *wanted) {
@@ -35,7 +36,8 @@ struct Token {
 
   bool is(std::initializer_list<const char *> words) const {
     for (const char *word : words)
-      if (size_t(end - start) == strlen(word) && starts_with(start, end, word)) return true;
+      if (size_t(end - start) == strlen(word) && starts_with(start, end, word))
+        return true;
     return false;
   }
   bool is_count() const { return start != end && (is_digit(*start) || *start == '?'); }
@@ -119,8 +121,8 @@ bool is_keyword(const Text &text, Token word) {
 bool is_used_as_name(const char *statement, const char *statement_end, const char *word,
                      size_t length) {
   const Token token = {word, word + length};
-  return token.is(
-             {"offset", "rows", "over", "except", "intersect", "recursive", "row_number"}) &&
+  return token.is({"offset", "rows", "over", "except", "intersect", "recursive",
+                   "row_number"}) &&
          !is_keyword(Text(statement, statement_end), token);
 }
 
@@ -138,7 +140,8 @@ uint64_t hinted_milliseconds(const char *statement, const char *statement_end) {
     if (token.is({"max_execution_time"}) && open.is({"("}) && number.is_count() &&
         hints.after(number).is({")"}))
       return std::min<uint64_t>(
-          strtoull(std::string(number.start, number.end).c_str(), nullptr, 10), UINT32_MAX);
+          strtoull(std::string(number.start, number.end).c_str(), nullptr, 10),
+          UINT32_MAX);
   }
   return 0;
 }

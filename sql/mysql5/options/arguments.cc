@@ -65,7 +65,8 @@ std::vector<std::string> split(const std::string &list, char separator) {
 
 Option Option::without_prefix() const {
   Option plain = *this;
-  const bool negates = cut_prefix(&plain.name, "skip-") || cut_prefix(&plain.name, "disable-");
+  const bool negates =
+      cut_prefix(&plain.name, "skip-") || cut_prefix(&plain.name, "disable-");
   if (negates || cut_prefix(&plain.name, "enable-")) {
     plain.value = is_on() == negates ? "0" : "1";
     plain.has_value = true;
@@ -91,7 +92,8 @@ Arguments::Arguments(int count, char **words) : m_program(words[0]) {
     }
     Option option = parse(words[i]);
     // The server takes no operands, so a plain word is the value of what precedes it.
-    if (!option.name.empty() && !option.has_value && i + 1 < count && *words[i + 1] != '-') {
+    if (!option.name.empty() && !option.has_value && i + 1 < count &&
+        *words[i + 1] != '-') {
       option.words.push_back(words[++i]);
       option.value = words[i];
       option.has_value = true;

@@ -73,7 +73,8 @@ Verdict checksums(const Option &option, const Rule &) {
 Verdict without_flags(const Option &option, const Rule &rule) {
   std::string rest, dropped;
   for (const std::string &flag : split(option.value, ',')) {
-    std::string &list = is_listed(flag.substr(0, flag.find('=')), rule.detail) ? dropped : rest;
+    std::string &list =
+        is_listed(flag.substr(0, flag.find('=')), rule.detail) ? dropped : rest;
     list += (list.empty() ? "" : ",") + flag;
   }
   Verdict verdict = rest.empty() ? Verdict() : becomes(option.name + '=' + rest);
@@ -84,7 +85,8 @@ Verdict without_flags(const Option &option, const Rule &rule) {
 Verdict tls_versions(const Option &option, const Rule &) {
   std::string list;
   for (const std::string &version : split(option.value, ','))
-    list += (list.empty() ? "" : ",") + (is_listed(version, "TLSv1") ? "TLSv1.0" : version);
+    list +=
+        (list.empty() ? "" : ",") + (is_listed(version, "TLSv1") ? "TLSv1.0" : version);
   return becomes("tls-version=" + list);
 }
 
@@ -95,7 +97,9 @@ Verdict tls(const Option &option, const Rule &) {
 
 Verdict conversions(const Option &option, const Rule &) {
   if (!strcasestr(option.value.c_str(), "SIGNED")) return kept(option);
-  return {{}, "", "ALL_SIGNED and ALL_UNSIGNED do not exist; give both servers the same types"};
+  return {{},
+          "",
+          "ALL_SIGNED and ALL_UNSIGNED do not exist; give both servers the same types"};
 }
 
 Verdict instrument(const Option &option, const Rule &) {
@@ -104,11 +108,14 @@ Verdict instrument(const Option &option, const Rule &) {
 
 Verdict plugins(const Option &option, const Rule &) {
   if (!option.is_on()) return becomes("skip-" + option.name);
-  const char *const kBuiltIn = "semisync_master|semisync_slave|auth_socket|ha_innodb_plugin";
+  const char *const kBuiltIn =
+      "semisync_master|semisync_slave|auth_socket|ha_innodb_plugin";
   const char *const kAbsent =
-      "validate_password|connection_control|keyring_file|keyring_encrypted_file|keyring_okv|"
+      "validate_password|connection_control|keyring_file|keyring_encrypted_file|keyring_"
+      "okv|"
       "keyring_aws|keyring_udf|audit_log|firewall|mysql_no_login|authentication_pam|"
-      "authentication_ldap_simple|authentication_ldap_sasl|group_replication|mysqlx|rewriter|"
+      "authentication_ldap_simple|authentication_ldap_sasl|group_replication|mysqlx|"
+      "rewriter|"
       "version_token|libmemcached|libpluginmecab|thread_pool";
   std::string rest, absent;
   for (const std::string &plugin : split(option.value, ';')) {
@@ -119,7 +126,8 @@ Verdict plugins(const Option &option, const Rule &) {
     else if (!is_listed(library, kBuiltIn))
       rest += (rest.empty() ? "" : ";") + plugin;
   }
-  if (!absent.empty()) return {{}, "", "these plugins of MySQL do not exist here:" + absent};
+  if (!absent.empty())
+    return {{}, "", "these plugins of MySQL do not exist here:" + absent};
   if (!rest.empty()) return becomes(option.name + '=' + rest);
   return option.name == "plugin-load" ? becomes("skip-plugin-load") : Verdict();
 }
@@ -129,10 +137,12 @@ const char kTuning[] = "it only tunes MySQL";
 const char kObsolete[] = "it is obsolete";
 const char kLogging[] = "it only changes what is logged";
 const char kNoGtid[] = "MySQL's GTIDs do not exist here; replicate by file and position";
-const char kNoProxy[] = "it changes whose privileges a login gets, and does not exist here";
+const char kNoProxy[] =
+    "it changes whose privileges a login gets, and does not exist here";
 const char kNoKeyring[] = "there is no keyring; decrypt the tables on 5.7";
 const char kPositionInFile[] =
-    "a replica's position is kept in files; on 5.7, stop the replica and SET GLOBAL it to FILE";
+    "a replica's position is kept in files; on 5.7, stop the replica and SET GLOBAL it "
+    "to FILE";
 
 // Nothing about durability, security or replication may be `ignored`.
 // clang-format off

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// What becomes of each option of MySQL 5.1 to 5.7 that MariaDB lacks or reads differently.
+// What becomes of each option of MySQL 5.1 to 5.7 that MariaDB lacks or reads
+// differently.
 #pragma once
 
 #include <string>

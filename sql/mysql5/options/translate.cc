@@ -25,7 +25,8 @@ void join_redo_logs(Arguments *arguments) {
   const unsigned long long files =
       strtoull(arguments->value("innodb-log-files-in-group", "2").c_str(), nullptr, 10);
   if (each && files && files <= 100 && each <= ~0ULL / files)
-    arguments->add_overrides({"innodb-log-file-size=" + std::to_string(each * files) + unit});
+    arguments->add_overrides(
+        {"innodb-log-file-size=" + std::to_string(each * files) + unit});
 }
 
 }  // namespace
@@ -51,10 +52,12 @@ Translation translate(Arguments *arguments) {
         translated.push_back(Arguments::made_from(setting));
       const bool is_secret = strstr(rule->name, "master-password");
       const std::string shown =
-          "option " + option.name + (option.has_value && !is_secret ? '=' + option.value : "");
+          "option " + option.name +
+          (option.has_value && !is_secret ? '=' + option.value : "");
       if (!verdict.warning.empty())
         result.warnings.push_back("Ignoring " + shown + ": " + verdict.warning);
-      if (!verdict.refusal.empty()) result.refusals.push_back(shown + ": " + verdict.refusal);
+      if (!verdict.refusal.empty())
+        result.refusals.push_back(shown + ": " + verdict.refusal);
       result.options_changed++;
     }
   }

@@ -30,7 +30,8 @@ std::string marker_text(Directory::State state) {
 std::string data_path(const Arguments &arguments) {
   const char *from_environment = getenv("MY_BASEDIR_VERSION");
   const std::string base = arguments.value(
-      "basedir", from_environment ? from_environment : install_dir(DEFAULT_MYSQL_HOME), 4);
+      "basedir", from_environment ? from_environment : install_dir(DEFAULT_MYSQL_HOME),
+      4);
   std::string standard = MYSQL_DATADIR;
   const std::string home = DEFAULT_MYSQL_HOME "/";
   if (!standard.compare(0, home.size(), home)) standard.erase(0, home.size());
@@ -91,7 +92,9 @@ void Directory::drop_old_redo_logs() const {
   sync_path(redo_folder);
 }
 
-std::string Directory::redo_header() const { return read_start(redo_folder + "/ib_logfile0", 48); }
+std::string Directory::redo_header() const {
+  return read_start(redo_folder + "/ib_logfile0", 48);
+}
 
 Directory::State Directory::state() const {
   if (!is_marked(path)) return kUnmarked;

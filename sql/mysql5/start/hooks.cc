@@ -41,10 +41,12 @@ Compat choose_mode(const Arguments &arguments) {
   const Option *asked = arguments.find("mysql-compat");
   if (asked && asked->without_prefix().is_one_of("OFF|0")) {
     if (initializes(arguments) || checks_only(arguments))
-      throw Failure("--initialize and --mysql-compat-check cannot go with --mysql-compat=OFF");
+      throw Failure(
+          "--initialize and --mysql-compat-check cannot go with --mysql-compat=OFF");
     return kOff;
   }
-  if ((asked && asked->is_one_of("5.7|2")) || initializes(arguments) || checks_only(arguments))
+  if ((asked && asked->is_one_of("5.7|2")) || initializes(arguments) ||
+      checks_only(arguments))
     return k57;
   const Directory directory(arguments);
   try {
@@ -58,7 +60,8 @@ Compat choose_mode(const Arguments &arguments) {
 /** Reads the option files again, with the group that only 5.7 reads. */
 Arguments with_group_of_57(const Arguments &arguments, int count) {
   std::vector<const char *> groups = {"mysqld-5.7"};
-  for (const char **group = load_default_groups; *group; group++) groups.push_back(*group);
+  for (const char **group = load_default_groups; *group; group++)
+    groups.push_back(*group);
   groups.push_back(nullptr);
   int new_count = orig_argc;
   char **words = orig_argv;
@@ -70,7 +73,7 @@ Arguments with_group_of_57(const Arguments &arguments, int count) {
 
 /** 5.7 turns TLS on when it finds these. */
 void use_found_certificates(const Directory &directory, bool is_asked_for,
- Arguments *arguments) {
+                            Arguments *arguments) {
   for (const char *name : {"ssl-ca", "ssl-capath", "ssl-cert", "ssl-key"})
     if (arguments->find(name)) return;
   const std::string authority = directory.path + "/ca.pem",
@@ -94,7 +97,8 @@ void enter_57_mode(Arguments *arguments) {
   add_gtid_purged();
   if (only_prints(*arguments) || enter_stage(directory, arguments)) return;
 
-  if (checks_only(*arguments)) exit(check_alone(directory, *arguments, translation) ? 0 : 1);
+  if (checks_only(*arguments))
+    exit(check_alone(directory, *arguments, translation) ? 0 : 1);
   if (!initializes(*arguments)) {
     if (!take_over(directory, *arguments, translation)) exit(1);
     return;
@@ -110,7 +114,8 @@ void load_engines() {
     bool is_asked_for = false;
     I_List_iterator<i_string> loads(*opt_plugin_load_list_ptr);
     while (const i_string *asked = loads++)
-      is_asked_for |= bool(strstr(asked->ptr, library.substr(0, library.size() - 3).c_str()));
+      is_asked_for |=
+          bool(strstr(asked->ptr, library.substr(0, library.size() - 3).c_str()));
     if (!is_asked_for && exists(opt_plugin_dir + ('/' + library)))
       opt_plugin_load_list_ptr->push_back(
           new i_string(my_once_strdup(library.c_str(), MYF(MY_FAE))));

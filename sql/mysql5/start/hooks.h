@@ -5,8 +5,8 @@
 namespace outrider {
 namespace mysql5 {
 
-/** Chooses the mode, translates the options, and takes over a directory of MySQL's. Nothing
-has been written yet and no thread exists. Exits if the server must not start. */
+/** Chooses the mode, translates the options, and takes over a directory of MySQL's.
+Nothing has been written yet and no thread exists. Exits if the server must not start. */
 void before_options(int *argc, char ***argv);
 
 void after_options();

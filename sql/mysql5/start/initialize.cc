@@ -24,7 +24,8 @@ std::string random_password() {
   static const char kLetters[] =
       "abcdefghijkmnopqrstuvwxyzABCDEFGHJKLMNPQRSTUVWXYZ23456789+-_.,:=";
   uchar random[16];
-  if (my_random_bytes(random, sizeof random)) throw Failure("no random bytes for a password");
+  if (my_random_bytes(random, sizeof random))
+    throw Failure("no random bytes for a password");
   std::string password;
   for (const uchar byte : random) password += kLetters[byte % (sizeof kLetters - 1)];
   return password;
@@ -38,7 +39,8 @@ std::string root_account(const std::string &password) {
   char hash[SCRAMBLED_PASSWORD_CHAR_LENGTH + 1];
   make_scrambled_password(hash, password.c_str());
   return sql +
-         "UPDATE mysql.global_priv SET Priv = JSON_SET(Priv, '$.password_last_changed', 0,"
+         "UPDATE mysql.global_priv SET Priv = JSON_SET(Priv, '$.password_last_changed', "
+         "0,"
          " '$.plugin', 'mysql_native_password', '$.authentication_string', '" +
          hash + "') WHERE User = 'root';\n";
 }
@@ -46,7 +48,8 @@ std::string root_account(const std::string &password) {
 void require_empty(const std::string &path) {
   for (const std::string &name : names_in(path))
     if (name[0] != '.' && name != "lost+found")
-      throw Failure("--initialize needs an empty directory, but '" + path + "' has files");
+      throw Failure("--initialize needs an empty directory, but '" + path +
+                    "' has files");
 }
 
 void feed_to_bootstrap(const std::string &sql) {
@@ -78,17 +81,19 @@ std::string prepare_initialize(const Directory &directory, bool has_password,
   if (!init_file.empty()) {
     const std::string path = resolve(init_file, directory.path);
     if (!exists(path)) fail("read", path);
-    sql += "FLUSH PRIVILEGES;\nSET sql_mode = DEFAULT;\n" + read_start(path, kMaxInitFileSize);
+    sql += "FLUSH PRIVILEGES;\nSET sql_mode = DEFAULT;\n" +
+           read_start(path, kMaxInitFileSize);
   }
   feed_to_bootstrap(sql);
 
   directory.set_state(Directory::kReady);
   write_upgrade_info(directory.path);
-  arguments->add_overrides({"bootstrap", "skip-log-bin", "enforce-storage-engine=",
-                            "max-allowed-packet=16M", "autocommit=1",
-                            "transaction-read-only=0"});
-  return has_password ? "A temporary password is generated for root@localhost: " + password
-                      : "root@localhost has an empty password";
+  arguments->add_overrides({"bootstrap", "skip-log-bin",
+                            "enforce-storage-engine=", "max-allowed-packet=16M",
+                            "autocommit=1", "transaction-read-only=0"});
+  return has_password
+             ? "A temporary password is generated for root@localhost: " + password
+             : "root@localhost has an empty password";
 }
 
 }  // namespace mysql5

@@ -9,4 +9,4 @@
  nullptr, nullptr, nullptr, GET_NO_ARG, OPT_ARG, 0, 0, 0, 0, 0, nullptr},
 {"mysql-compat-check", 0, "List what cannot be carried over from a MySQL 5.x data directory, change nothing, and exit",
  nullptr, nullptr, nullptr, GET_NO_ARG, OPT_ARG, 0, 0, 0, 0, 0, nullptr},
-// clang-format on
+    // clang-format on

@@ -28,12 +28,14 @@ TableFacts Object::facts() const {
 }
 
 bool needs_copy(const TableFacts &facts) {
-  return facts.has_json || facts.has_generated || facts.tablespaces.count("innodb_system");
+  return facts.has_json || facts.has_generated ||
+         facts.tablespaces.count("innodb_system");
 }
 
 std::string decoded(const std::string &file_name) {
   char name[FN_REFLEN + 1];
-  return std::string(name, filename_to_tablename(file_name.c_str(), name, sizeof name, true));
+  return std::string(name,
+                     filename_to_tablename(file_name.c_str(), name, sizeof name, true));
 }
 
 void for_each_object(const std::function<void(const Object &)> &action) {

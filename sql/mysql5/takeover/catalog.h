@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// The tables, views and trigger files in the stage's data directory, found by their files.
+// The tables, views and trigger files in the stage's data directory, found by their
+// files.
 #pragma once
 
 #include <functional>

@@ -15,8 +15,9 @@ namespace {
 /** Keeps the first warning or error, and passes none on. */
 class FirstComplaint final : public Internal_error_handler {
  public:
-  bool handle_condition(THD *, uint, const char *, Sql_condition::enum_warning_level *level,
-                        const char *message, Sql_condition **) override {
+  bool handle_condition(THD *, uint, const char *,
+                        Sql_condition::enum_warning_level *level, const char *message,
+                        Sql_condition **) override {
     if (m_text.empty() && *level != Sql_condition::WARN_LEVEL_NOTE) m_text = message;
     return true;
   }
@@ -58,19 +59,22 @@ class RowCheck {
     if (error != HA_ERR_END_OF_FILE) table->file->print_error(error, MYF(0));
     thd->pop_internal_handler();
     if (error != HA_ERR_END_OF_FILE)
-      m_check.report.refuse(m_complaint.take(), "CHECK TABLE " + m_object.quoted_name() + ';');
+      m_check.report.refuse(m_complaint.take(),
+                            "CHECK TABLE " + m_object.quoted_name() + ';');
   }
 
  private:
   void check_value(Field *column) {
-    if (m_refused.count(column) || !(column->vcol_info || column->type_handler() == binary_json))
+    if (m_refused.count(column) ||
+        !(column->vcol_info || column->type_handler() == binary_json))
       return;
     const std::string name = quoted(column->field_name.str);
     const std::string stored = column->stored_in_db() ? value_of(column) : "";
     std::string problem = m_complaint.take();
     if (!problem.empty())
-      return refuse(column, problem,
-                    "UPDATE " + m_object.quoted_name() + " SET " + name + " = ...; (for that row)");
+      return refuse(
+          column, problem,
+          "UPDATE " + m_object.quoted_name() + " SET " + name + " = ...; (for that row)");
     if (!column->vcol_info) return;
 
     column->table->update_virtual_field(column, false);
@@ -78,12 +82,14 @@ class RowCheck {
     const std::string alter = "ALTER TABLE " + m_object.quoted_name();
     if (!column->stored_in_db()) {
       if (!problem.empty())
-        refuse(column, name + " cannot be computed: " + problem, alter + " DROP " + name + ';');
+        refuse(column, name + " cannot be computed: " + problem,
+               alter + " DROP " + name + ';');
     } else if (value_of(column) != stored) {
       StringBuffer<STRING_BUFFER_USUAL_SIZE> type;
       column->sql_type(type);
       refuse(column, name + " would be computed differently",
-             alter + " MODIFY " + name + ' ' + type.c_ptr_safe() + "; (it stops being generated)");
+             alter + " MODIFY " + name + ' ' + type.c_ptr_safe() +
+                 "; (it stops being generated)");
     }
   }
 

@@ -33,9 +33,10 @@ void check_accounts(const Check &check) {
   for (const Sql::Row &row : std::vector<Sql::Row>(sql.rows)) {
     const std::string account = literal(row[0]) + '@' + literal(row[1]), &plugin = row[2];
     // Our unix_socket cannot map another system user to an account.
-    const bool can_log_in = plugin == "auth_socket"
-                                ? row[3].empty() || row[3] == row[0]
-                                : plugin.empty() || is_loaded(plugin, MYSQL_AUTHENTICATION_PLUGIN);
+    const bool can_log_in =
+        plugin == "auth_socket"
+            ? row[3].empty() || row[3] == row[0]
+            : plugin.empty() || is_loaded(plugin, MYSQL_AUTHENTICATION_PLUGIN);
     if (!can_log_in && check.report.visit("Account " + account))
       check.report.refuse("it could not log in with " + plugin,
                           "ALTER USER " + account +
@@ -52,7 +53,8 @@ void check_libraries(const Check &check) {
         check.report.refuse("its library cannot be loaded",
                             "DROP FUNCTION " + quoted(row[0]) + ';');
   if (check.has_data &&
-      sql.attempt(std::string("SELECT name, dl FROM mysql.plugin WHERE NOT ") + kIsBuiltIn))
+      sql.attempt(std::string("SELECT name, dl FROM mysql.plugin WHERE NOT ") +
+                  kIsBuiltIn))
     for (const Sql::Row &row : sql.rows)
       if (!is_loaded(row[0], MYSQL_ANY_PLUGIN) && check.report.visit("Plugin " + row[0]))
         check.report.refuse(row[1] + " cannot be loaded",
@@ -79,23 +81,26 @@ std::string line_of(const std::string &path, int number) {
 void check_replica(const Check &check) {
   Sql &sql = check.sql;
   if (!check.report.visit("Replication")) return;
-  if (check.has_data && sql.attempt("SELECT 1 FROM mysql.slave_master_info WHERE Host <> ''") &&
+  if (check.has_data &&
+      sql.attempt("SELECT 1 FROM mysql.slave_master_info WHERE Host <> ''") &&
       !sql.rows.empty())
-    check.report.refuse(
-        "the replica's position is in a table, and would be dropped",
-        std::string(kStop) +
-            "SET GLOBAL master_info_repository = 'FILE', relay_log_info_repository = 'FILE';");
+    check.report.refuse("the replica's position is in a table, and would be dropped",
+                        std::string(kStop) +
+                            "SET GLOBAL master_info_repository = 'FILE', "
+                            "relay_log_info_repository = 'FILE';");
 
   const int kAutoPositionLine = 23, kWorkersLine = 7;
   if (line_of(resolve(master_info_file, check.real_directory), kAutoPositionLine) == "1")
-    check.report.refuse("the replica finds its position by MySQL's GTIDs",
-                        std::string(kStop) + "CHANGE MASTER TO MASTER_AUTO_POSITION = 0;");
+    check.report.refuse(
+        "the replica finds its position by MySQL's GTIDs",
+        std::string(kStop) + "CHANGE MASTER TO MASTER_AUTO_POSITION = 0;");
   const std::string workers =
       line_of(resolve(relay_log_info_file, check.real_directory), kWorkersLine);
   if (!workers.empty() && workers != "0")
     check.report.refuse(
         "the replica applies in parallel, so it may be past its position",
-        std::string(kStop) + "SET GLOBAL slave_parallel_workers = 0; START SLAVE; STOP SLAVE;");
+        std::string(kStop) +
+            "SET GLOBAL slave_parallel_workers = 0; START SLAVE; STOP SLAVE;");
 }
 
 }  // namespace

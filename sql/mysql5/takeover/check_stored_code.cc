@@ -32,16 +32,17 @@ class CodeCheck {
   explicit CodeCheck(const Check &check) : m_check(check), m_sql(check.sql) {}
 
   void run() {
-    const std::vector<Sql::Row> routines = read(
-        "mysql.proc",
-        "SELECT db, name, type, param_list, returns, body, sql_mode + 0, character_set_client,"
-        " definer FROM mysql.proc");
+    const std::vector<Sql::Row> routines =
+        read("mysql.proc",
+             "SELECT db, name, type, param_list, returns, body, sql_mode + 0, "
+             "character_set_client,"
+             " definer FROM mysql.proc");
     for (const Sql::Row &row : routines)
       if (row[2] == "FUNCTION") m_functions.insert(lower_case(quoted(row[0], row[1])));
     for (const Sql::Row &row : routines) check_routine(row);
-    for (const Sql::Row &row :
-         read("mysql.event",
-              "SELECT db, name, body, sql_mode + 0, character_set_client FROM mysql.event"))
+    for (const Sql::Row &row : read("mysql.event",
+                                    "SELECT db, name, body, sql_mode + 0, "
+                                    "character_set_client FROM mysql.event"))
       check_event(row);
 
     // The shadow's own copy of mysql.proc changes, so that views can call functions.
@@ -57,7 +58,8 @@ class CodeCheck {
  private:
   std::vector<Sql::Row> read(const std::string &table, const std::string &query) {
     if (!m_sql.attempt(query) && m_check.report.visit("The rows of " + table))
-      m_check.report.refuse(m_sql.error, "REPAIR TABLE " + table + "; (or run mysql_upgrade)");
+      m_check.report.refuse(m_sql.error,
+                            "REPAIR TABLE " + table + "; (or run mysql_upgrade)");
     return m_sql.rows;
   }
 
@@ -81,7 +83,8 @@ class CodeCheck {
   }
 
   /** Fills `values` from a file of key=value lines, in the session's memory. */
-  bool read_definition(const std::string &path, void *values, File_option *keys, uint count) {
+  bool read_definition(const std::string &path, void *values, File_option *keys,
+                       uint count) {
     const LEX_CSTRING name = {path.c_str(), path.size()};
     MEM_ROOT *memory = m_sql.thd()->mem_root;
     const File_parser *parser = sql_parse_prepare(&name, memory, true);
@@ -97,13 +100,19 @@ class CodeCheck {
     } values = {};
     File_option keys[] = {
         {{STRING_WITH_LEN("query")}, offsetof(Values, query), FILE_OPTIONS_ESTRING},
-        {{STRING_WITH_LEN("definer_user")}, offsetof(Values, definer), FILE_OPTIONS_STRING},
-        {{STRING_WITH_LEN("client_cs_name")}, offsetof(Values, character_set), FILE_OPTIONS_STRING},
+        {{STRING_WITH_LEN("definer_user")},
+         offsetof(Values, definer),
+         FILE_OPTIONS_STRING},
+        {{STRING_WITH_LEN("client_cs_name")},
+         offsetof(Values, character_set),
+         FILE_OPTIONS_STRING},
         {}};
     m_sql.begin_direct_work();
     const bool is_read = read_definition(view.path + ".frm", &values, keys, 3);
-    const Code code = {view.database, text(values.query), text(values.character_set), 0, drop};
-    const bool is_replaced = view.database == "sys" && text(values.definer) == "mysql.sys";
+    const Code code = {view.database, text(values.query), text(values.character_set), 0,
+                       drop};
+    const bool is_replaced =
+        view.database == "sys" && text(values.definer) == "mysql.sys";
     m_sql.end_direct_work();
     if (!is_read) return m_check.report.refuse("its .frm file is damaged", drop + ';');
     if (!is_replaced && parses(code) && m_check.has_data && !m_sql.can_open(name))
@@ -122,7 +131,9 @@ class CodeCheck {
     File_option keys[] = {
         {{STRING_WITH_LEN("triggers")}, offset(&values.statements), FILE_OPTIONS_STRLIST},
         {{STRING_WITH_LEN("sql_modes")}, offset(&values.modes), FILE_OPTIONS_ULLLIST},
-        {{STRING_WITH_LEN("client_cs_names")}, offset(&values.character_sets), FILE_OPTIONS_STRLIST},
+        {{STRING_WITH_LEN("client_cs_names")},
+         offset(&values.character_sets),
+         FILE_OPTIONS_STRLIST},
         {}};
     m_sql.begin_direct_work();
     const bool is_read = read_definition(table.path + ".TRG", &values, keys, 3);
@@ -165,7 +176,8 @@ class CodeCheck {
   std::string unknown_function(HASH *called) const {
     for (ulong i = 0; i < called->records; i++) {
       const MDL_key &key =
-          reinterpret_cast<Sroutine_hash_entry *>(my_hash_element(called, i))->mdl_request.key;
+          reinterpret_cast<Sroutine_hash_entry *>(my_hash_element(called, i))
+              ->mdl_request.key;
       if (key.mdl_namespace() == MDL_key::FUNCTION &&
           !m_functions.count(lower_case(quoted(key.db_name(), key.name()))))
         return std::string("there is no function ") + key.name();
@@ -189,7 +201,8 @@ class CodeCheck {
     thd->update_charset(client, client);
     const bool failed = parse_sql(thd, &parser, nullptr);
     thd->update_charset(own, own);
-    if (failed) return thd->is_error() ? thd->get_stmt_da()->message() : "it does not parse";
+    if (failed)
+      return thd->is_error() ? thd->get_stmt_da()->message() : "it does not parse";
     LEX *lex = thd->lex;
     return unknown_function(lex->sphead ? &lex->sphead->m_sroutines : &lex->sroutines);
   }
@@ -202,7 +215,8 @@ class CodeCheck {
     return problem.empty();
   }
 
-  static constexpr const char *kThenRewrite = "; (then create it without what the error names)";
+  static constexpr const char *kThenRewrite =
+      "; (then create it without what the error names)";
 
   const Check &m_check;
   Sql &m_sql;

@@ -40,27 +40,31 @@ void check_features(const Check &check, const Object &table, const TableFacts &f
   for (const std::string &tablespace : facts.tablespaces)
     if (tablespace != "innodb_system" && tablespace != "innodb_file_per_table" &&
         facts.engine == "InnoDB")
-      report.refuse("it is in the general tablespace " + quoted(tablespace),
-                    facts.partitioning.empty()
-                        ? alter + "TABLESPACE innodb_file_per_table;"
-                        : alter + "REMOVE PARTITIONING; " + alter +
-                              "TABLESPACE innodb_file_per_table; (then partition it again)");
+      report.refuse(
+          "it is in the general tablespace " + quoted(tablespace),
+          facts.partitioning.empty()
+              ? alter + "TABLESPACE innodb_file_per_table;"
+              : alter + "REMOVE PARTITIONING; " + alter +
+                    "TABLESPACE innodb_file_per_table; (then partition it again)");
   if (!strcasecmp(facts.encryption.c_str(), "y"))
     report.refuse("it is encrypted with MySQL's keyring", alter + "ENCRYPTION = 'N';");
   if (!facts.compression.empty() && has_compressed_pages(check, table))
-    report.refuse("it has pages in MySQL's page compression",
-                  alter + "COMPRESSION = 'None'; OPTIMIZE TABLE " + table.quoted_name() + ';');
+    report.refuse(
+        "it has pages in MySQL's page compression",
+        alter + "COMPRESSION = 'None'; OPTIMIZE TABLE " + table.quoted_name() + ';');
   for (const TableFacts::Parser &parser : facts.parsers)
-    if (check.sql.run("SELECT 1 FROM information_schema.plugins WHERE plugin_name = " +
-                      literal(parser.name))
+    if (check.sql
+            .run("SELECT 1 FROM information_schema.plugins WHERE plugin_name = " +
+                 literal(parser.name))
             .empty())
       report.refuse("there is no full-text parser " + parser.name,
                     alter + "DROP INDEX " + quoted(parser.index) + ';');
   for (const unsigned collation : facts.collations) {
     if (get_charset(collation, MYF(0))) continue;
     const bool is_gb18030 = collation >= 248 && collation <= 250;
-    report.refuse(is_gb18030 ? "there is no character set gb18030"
-                             : "there is no collation number " + std::to_string(collation),
+    report.refuse(is_gb18030
+                      ? "there is no character set gb18030"
+                      : "there is no collation number " + std::to_string(collation),
                   alter + "CONVERT TO CHARACTER SET utf8mb4;");
     break;
   }
@@ -100,7 +104,8 @@ void check_table(const Check &check, const Object &table) {
   try {
     facts = table.facts();
   } catch (const Damaged &) {
-    return report.refuse("its .frm file is damaged", "DROP TABLE " + name + "; (or restore it)");
+    return report.refuse("its .frm file is damaged",
+                         "DROP TABLE " + name + "; (or restore it)");
   }
   const size_t earlier_findings = report.findings.size();
   check_features(check, table, facts);
@@ -108,14 +113,16 @@ void check_table(const Check &check, const Object &table) {
 
   if (!sql.can_open(name)) {
     if (check.has_data || sql.error_code != ER_NO_SUCH_TABLE_IN_ENGINE)
-      report.refuse(sql.error, sql.error_code == ER_UNKNOWN_STORAGE_ENGINE
-                                   ? "ALTER TABLE " + name + " ENGINE = InnoDB;"
-                                   : "ALTER TABLE " + name + " ...; (without what the error names)");
+      report.refuse(sql.error,
+                    sql.error_code == ER_UNKNOWN_STORAGE_ENGINE
+                        ? "ALTER TABLE " + name + " ENGINE = InnoDB;"
+                        : "ALTER TABLE " + name + " ...; (without what the error names)");
     return;
   }
   if (!needs_copy(facts) || !check.has_data) return;
   if (!accepts_definition(sql, table))
-    return report.refuse(sql.error, "ALTER TABLE " + name + " ...; (without what the error names)");
+    return report.refuse(sql.error,
+                         "ALTER TABLE " + name + " ...; (without what the error names)");
   check_room(check, table);
   if (facts.has_json || facts.has_generated) check_rows(check, table);
 }

@@ -36,7 +36,9 @@ std::vector<std::string> read_indexes(Bytes section, size_t columns) {
   return names;
 }
 
-std::string take_text(Bytes &section) { return section.take(section.take_number(2)).text(); }
+std::string take_text(Bytes &section) {
+  return section.take(section.take_number(2)).text();
+}
 
 void find_tablespaces(const std::string &partitioning, std::set<std::string> *names) {
   const std::string word = " TABLESPACE = ";
@@ -80,7 +82,8 @@ void read_columns(Bytes form, TableFacts *facts) {
     const Bytes column = columns.take(kColumnSize);
     const uint64_t type = column.number(13, 1);
     if (type != kGeometryType)
-      facts->collations.insert(unsigned(column.number(11, 1) << 8 | column.number(14, 1)));
+      facts->collations.insert(
+          unsigned(column.number(11, 1) << 8 | column.number(14, 1)));
     if (!facts->is_from_mysql_57()) continue;
     if (column.number(12, 1) > form.number(270, 2)) throw Damaged();
     facts->has_json |= type == kJsonColumnType;
@@ -108,9 +111,9 @@ TableFacts read_table_facts(Bytes file) {
 
   Bytes rest = file.from(file.number(6, 2));
   const size_t short_length = file.number(14, 2);
-  const std::vector<std::string> parsed_indexes = read_indexes(
-      rest.take(short_length == 0xffff ? file.number(47, 4) : short_length),
-      form.number(258, 2));
+  const std::vector<std::string> parsed_indexes =
+      read_indexes(rest.take(short_length == 0xffff ? file.number(47, 4) : short_length),
+                   form.number(258, 2));
   rest.take(file.number(16, 2));
   if (const size_t length = file.number(55, 4))
     read_extras(rest.take(length), parsed_indexes, form.number(46, 1) == 255, &facts);

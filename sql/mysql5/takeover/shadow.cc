@@ -19,7 +19,9 @@ bool has_ending(const std::string &name, std::initializer_list<const char *> end
   return false;
 }
 
-bool is_for_tls(const std::string &name) { return has_ending(name, {".pem", ".crt", ".key"}); }
+bool is_for_tls(const std::string &name) {
+  return has_ending(name, {".pem", ".crt", ".key"});
+}
 
 void link_file(const std::string &target, const std::string &link) {
   if (symlink(target.c_str(), link.c_str())) fail("create", link);
@@ -48,20 +50,21 @@ std::vector<std::string> database_folders(const std::string &directory) {
   return folders;
 }
 
-void make_shadow(const std::string &directory, const std::string &shadow, bool links_innodb) {
+void make_shadow(const std::string &directory, const std::string &shadow,
+                 bool links_innodb) {
   remove_tree(shadow);
   make_folder(shadow);
   // What options name relative to the directory.
   for (const std::string &name : names_in(directory))
-    if (is_for_tls(name) ||
-        (links_innodb && !name.compare(0, 6, "ibdata")))
+    if (is_for_tls(name) || (links_innodb && !name.compare(0, 6, "ibdata")))
       link_file(resolve(name, directory), resolve(name, shadow));
 
   for (const std::string &database : database_folders(directory)) {
     const std::string from = resolve(database, directory), to = resolve(database, shadow);
     make_folder(to);
     for (const std::string &name : names_in(from))
-      shadow_file(resolve(name, from), resolve(name, to), database == "mysql", links_innodb);
+      shadow_file(resolve(name, from), resolve(name, to), database == "mysql",
+                  links_innodb);
   }
 }
 

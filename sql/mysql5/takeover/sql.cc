@@ -21,9 +21,12 @@ Sql::Sql() : m_thd(new THD(next_thread_id())) {
     throw Failure("out of memory");
   // Whatever the options say, rows are to be copied as they are.
   run("SET NAMES utf8mb4, sql_mode = '', autocommit = 1, tx_read_only = 0,"
-      " explicit_defaults_for_timestamp = 1, foreign_key_checks = 0, sql_safe_updates = 0,"
-      " sql_big_selects = 1, sql_select_limit = 18446744073709551615, max_statement_time = 0,"
-      " max_execution_time = 0, enforce_storage_engine = NULL, alter_algorithm = DEFAULT");
+      " explicit_defaults_for_timestamp = 1, foreign_key_checks = 0, sql_safe_updates = "
+      "0,"
+      " sql_big_selects = 1, sql_select_limit = 18446744073709551615, max_statement_time "
+      "= 0,"
+      " max_execution_time = 0, enforce_storage_engine = NULL, alter_algorithm = "
+      "DEFAULT");
   attempt("SET innodb_strict_mode = 0");
 }
 
@@ -86,7 +89,9 @@ static std::string enclosed(const std::string &text, char quote, bool doubles_ba
   return result + quote;
 }
 
-std::string quoted(const std::string &identifier) { return enclosed(identifier, '`', false); }
+std::string quoted(const std::string &identifier) {
+  return enclosed(identifier, '`', false);
+}
 
 std::string quoted(const std::string &database, const std::string &name) {
   return quoted(database) + '.' + quoted(name);

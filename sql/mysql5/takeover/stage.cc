@@ -53,11 +53,12 @@ std::vector<std::string> check_options(Stage stage, const std::string &shadow,
                                       "innodb-buffer-pool-size=128M",
                                       "innodb-temp-data-file-path=ibtmp1:12M:autoextend"};
   if (stage == Stage::kCheckDefinitions) {
-    options.insert(options.end(),
-                   {"innodb-data-home-dir=" + shadow, "innodb-log-group-home-dir=" + shadow,
-                    "innodb-undo-directory=" + shadow, "innodb-undo-tablespaces=0",
-                    "innodb-data-file-path=ibdata1:12M:autoextend",
-                    "innodb-log-file-size=8M", "innodb-read-only=0"});
+    options.insert(
+        options.end(),
+        {"innodb-data-home-dir=" + shadow, "innodb-log-group-home-dir=" + shadow,
+         "innodb-undo-directory=" + shadow, "innodb-undo-tablespaces=0",
+         "innodb-data-file-path=ibdata1:12M:autoextend", "innodb-log-file-size=8M",
+         "innodb-read-only=0"});
     return options;
   }
   // An empty home folder lets innodb_data_file_path hold full paths.
@@ -76,7 +77,8 @@ std::vector<std::string> check_options(Stage stage, const std::string &shadow,
 bool finish_start(Stage stage) {
   opt_noacl = true;
   const bool lacks_time_zones = stage == Stage::kCheckDefinitions;
-  if (acl_init(true) || my_tz_init(nullptr, default_tz_name, lacks_time_zones)) return false;
+  if (acl_init(true) || my_tz_init(nullptr, default_tz_name, lacks_time_zones))
+    return false;
   udf_init();
   binlog_unsafe_map_init();
   initialize_information_schema_acl();
@@ -89,7 +91,8 @@ Scratch::Scratch(const Arguments &arguments) : m_arguments(arguments) {
   const char *standard = getenv("TMPDIR");
   const std::vector<std::string> folders =
       split(arguments.value("tmpdir", standard ? standard : "", 4), ':');
-  path = (folders.empty() || folders[0][0] != '/' ? "/tmp" : folders[0]) + "/outrider-XXXXXX";
+  path = (folders.empty() || folders[0][0] != '/' ? "/tmp" : folders[0]) +
+         "/outrider-XXXXXX";
   const AsServerUser as_server_user(arguments);
   if (!mkdtemp(&path[0])) fail("create", path);
 }
@@ -109,7 +112,8 @@ int start_stage(Stage stage, const Scratch &scratch) {
     if (stage != Stage::kUpgrade) {
       unlink(scratch.log().c_str());
       const int log = open(scratch.log().c_str(), O_WRONLY | O_CREAT | O_EXCL, 0644);
-      if (log < 0 || dup2(log, STDOUT_FILENO) < 0 || dup2(log, fileno(stderr)) < 0) _exit(1);
+      if (log < 0 || dup2(log, STDOUT_FILENO) < 0 || dup2(log, fileno(stderr)) < 0)
+        _exit(1);
     }
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setenv(kVariable, (char(stage) + scratch.path).c_str(), 1);
@@ -119,7 +123,8 @@ int start_stage(Stage stage, const Scratch &scratch) {
   }
   int status = -1;
   for (unsigned polls = 0; !waitpid(child, &status, WNOHANG); polls++) {
-    if (polls % 500 == 0) service_manager_extend_timeout(30, "Taking over from %s", "MySQL");
+    if (polls % 500 == 0)
+      service_manager_extend_timeout(30, "Taking over from %s", "MySQL");
     my_sleep(20000);
   }
   return status;
@@ -141,11 +146,10 @@ bool enter_stage(const Directory &directory, Arguments *arguments) {
     arguments->add_overrides(
         check_options(stage, Scratch::shadow(setting + 1), directory, *arguments));
   // Without symbolic links, a copy of a table would leave its DATA DIRECTORY.
-  arguments->add_overrides({"symbolic-links=1", "skip-log-bin", "general-log=0", "slow-query-log=0",
-                            "loose-wsrep-on=0", "performance-schema=0",
- "myisam-recover-options=OFF",
-                            "innodb-buffer-pool-load-at-startup=0",
-                            "innodb-buffer-pool-dump-at-shutdown=0"});
+  arguments->add_overrides(
+      {"symbolic-links=1", "skip-log-bin", "general-log=0", "slow-query-log=0",
+       "loose-wsrep-on=0", "performance-schema=0", "myisam-recover-options=OFF",
+       "innodb-buffer-pool-load-at-startup=0", "innodb-buffer-pool-dump-at-shutdown=0"});
   return true;
 }
 

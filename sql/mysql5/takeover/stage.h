@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A stage is this program run again with the same options, to check or upgrade a directory
-with the server's own parser and engines. It opens no port or socket. A crash on a damaged
-file ends only the stage. */
+/* A stage is this program run again with the same options, to check or upgrade a
+directory with the server's own parser and engines. It opens no port or socket. A crash on
+a damaged file ends only the stage. */
 #pragma once
 
 #include <string>
@@ -37,7 +37,8 @@ class Scratch {
   const Arguments &m_arguments;
 };
 
-/** Runs a stage and waits. A check's output goes to the scratch log. @return its status */
+/** Runs a stage and waits. A check's output goes to the scratch log. @return its status
+ */
 int start_stage(Stage stage, const Scratch &scratch);
 
 bool is_stage();

@@ -26,7 +26,8 @@ struct Outcome {
 };
 
 void print(FILE *stream, const Outcome &outcome) {
-  for (const std::string &note : outcome.notes) fprintf(stream, "Note: %s\n", note.c_str());
+  for (const std::string &note : outcome.notes)
+    fprintf(stream, "Note: %s\n", note.c_str());
   for (const Finding &finding : outcome.findings) {
     fprintf(stream, "[ERROR] %s: %s\n", finding.object.c_str(), finding.problem.c_str());
     if (!finding.remedy.empty())
@@ -64,7 +65,8 @@ std::string run_check(Stage stage, const Directory &directory, const Arguments &
   for (size_t visits = 0;;) {
     {
       const AsServerUser as_server_user(arguments);
-      make_shadow(directory.path, Scratch::shadow(scratch.path), stage == Stage::kCheckData);
+      make_shadow(directory.path, Scratch::shadow(scratch.path),
+                  stage == Stage::kCheckData);
     }
     start_stage(stage, scratch);
     const AsServerUser as_server_user(arguments);
@@ -103,9 +105,11 @@ Outcome check_all(const Directory &directory, const Arguments &arguments,
   else if (!is_in_use && errors.empty())
     outcome.findings.push_back({"InnoDB", data_errors, ""});
   if (!errors.empty())
-    outcome.findings.push_back({"The server does not start with these options", errors, ""});
+    outcome.findings.push_back(
+        {"The server does not start with these options", errors, ""});
   outcome.notes.emplace_back(
-      "InnoDB's files could not be opened, so its rows, prepared XA transactions, installed "
+      "InnoDB's files could not be opened, so its rows, prepared XA transactions, "
+      "installed "
       "plugins, replica tables and the columns of views are not checked yet.");
   return outcome;
 }
@@ -123,7 +127,8 @@ bool run_upgrade(const Directory &directory, const Arguments &arguments) {
   print(stderr, {report.findings, report.notes});
   if (status || !report.is_finished() || !report.findings.empty()) {
     fputs(
-        "[ERROR] The upgrade is not complete; the reason is above, or in the error log. The "
+        "[ERROR] The upgrade is not complete; the reason is above, or in the error log. "
+        "The "
         "next start goes on with it.\n",
         stderr);
     return false;
@@ -182,12 +187,14 @@ bool take_over(const Directory &directory, const Arguments &arguments,
     return run_upgrade(directory, arguments);
   }
   const DirectoryLock lock(directory.path);
-  if (directory.is_in_use()) throw Failure("MySQL still runs on '" + directory.path + "'");
+  if (directory.is_in_use())
+    throw Failure("MySQL still runs on '" + directory.path + "'");
   fputs("[Note] Checking the directory that MySQL left\n", stderr);
   const Outcome outcome = check_all(directory, arguments, translation);
   if (outcome.findings.empty()) return run_upgrade(directory, arguments);
   print(stderr, outcome);
-  fputs("[ERROR] Not taking over. Nothing was changed, and MySQL can start again.\n", stderr);
+  fputs("[ERROR] Not taking over. Nothing was changed, and MySQL can start again.\n",
+        stderr);
   return false;
 }
 

@@ -29,7 +29,8 @@ bool copy_table(Sql &sql, Report &report, const Object &table) {
   // A table stays in the kind of tablespace that it was in.
   sql.attempt(std::string("SET GLOBAL innodb_file_per_table = ") +
               (table.has_file(".ibd") || table.has_file(".isl") ? "1" : "0"));
-  const std::string copy = "ALTER TABLE " + table.quoted_name() + " FORCE, ALGORITHM = COPY";
+  const std::string copy =
+      "ALTER TABLE " + table.quoted_name() + " FORCE, ALGORITHM = COPY";
   if (sql.attempt(copy)) return true;
   if (sql.error_code != ER_CONSTRAINT_FAILED) return false;
   omits_json_check = true;
@@ -37,7 +38,8 @@ bool copy_table(Sql &sql, Report &report, const Object &table) {
   omits_json_check = false;
   if (is_copied)
     report.note(
-        "it has JSON that is nested more than 31 deep, which the JSON functions here cannot "
+        "it has JSON that is nested more than 31 deep, which the JSON functions here "
+        "cannot "
         "read. Its JSON columns are carried over as text that is not checked.");
   return is_copied;
 }
@@ -52,11 +54,13 @@ bool upgrade_table(Sql &sql, Report &report, const Object &table) {
   }
   if (needs_copy(facts)) return copy_table(sql, report, table) && sql.can_open(name);
   if (!sql.can_open(name)) return false;
-  if (!facts.partitioning.empty() && exists(table.path + ".par")) sync_path(table.path + ".par");
+  if (!facts.partitioning.empty() && exists(table.path + ".par"))
+    sync_path(table.path + ".par");
   if (ends_ok(sql, "CHECK TABLE " + name + " FOR UPGRADE") ||
       sql.error.find("doesn't support check") != std::string::npos)
     return true;
-  // REPAIR drops the rows that a copy would stop at, so it is only for what cannot be copied.
+  // REPAIR drops the rows that a copy would stop at, so it is only for what cannot be
+  // copied.
   return facts.engine == "ARCHIVE" || facts.engine == "CSV"
              ? ends_ok(sql, "REPAIR TABLE " + name)
              : copy_table(sql, report, table);

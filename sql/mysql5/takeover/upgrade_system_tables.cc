@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Upstream's script decides on privileges by what it finds, so a run from the middle could
-grant the wrong ones. MySQL's grant tables are therefore kept until it has ended, and are put
-back before another attempt. */
+/* Upstream's script decides on privileges by what it finds, so a run from the middle
+could grant the wrong ones. MySQL's grant tables are therefore kept until it has ended,
+and are put back before another attempt. */
 #include <my_global.h>
 #include <mysqld_error.h>
 
@@ -77,8 +77,8 @@ void run_script(Sql &sql, const char *statement_start) {
     if (!statement.compare(0, had_proxies.size(), had_proxies))
       statement = had_proxies + (has_proxies ? '1' : '0');
     if (!strncasecmp(*entry, statement_start, strlen(statement_start)) &&
-        strcasecmp(statement.c_str(), "flush privileges") != 0 && !sql.attempt(statement) &&
-        !is_expected(sql.error_code))
+        strcasecmp(statement.c_str(), "flush privileges") != 0 &&
+        !sql.attempt(statement) && !is_expected(sql.error_code))
       throw Failure("cannot upgrade the system tables: " + sql.error +
                     ", in: " + statement.substr(0, 200));
   }
@@ -88,13 +88,15 @@ void run_script(Sql &sql, const char *statement_start) {
 void drop_mysqls_sys(Sql &sql) {
   for_each_object([&](const Object &object) {
     if (object.database != "sys") return;
-    if (object.is_view() && read_start(object.path + ".frm", 1 << 20)
-                                    .find("\ndefiner_user=mysql.sys\n") != std::string::npos)
+    if (object.is_view() &&
+        read_start(object.path + ".frm", 1 << 20).find("\ndefiner_user=mysql.sys\n") !=
+            std::string::npos)
       sql.run("DROP VIEW " + object.quoted_name());
   });
   for (const char *trigger : {"sys_config_insert_set_user", "sys_config_update_set_user"})
     sql.attempt("DROP TRIGGER IF EXISTS " + quoted("sys", trigger));
-  sql.run("DELETE FROM mysql.proc WHERE db = 'sys' AND definer = " + literal(kSysDefiner));
+  sql.run("DELETE FROM mysql.proc WHERE db = 'sys' AND definer = " +
+          literal(kSysDefiner));
 }
 
 }  // namespace

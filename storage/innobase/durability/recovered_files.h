@@ -11,7 +11,8 @@ namespace durability {
 /** Gives a file that recovery rebuilds its pages, and at least the size of a new file:
 stock's next recovery, and IMPORT TABLESPACE, refuse a smaller one.
 @return whether that succeeded */
-inline bool extend_recovered_file(const fil_node_t &node, uint32_t pages, bool is_sparse) {
+inline bool extend_recovered_file(const fil_node_t &node, uint32_t pages,
+                                  bool is_sparse) {
   const os_offset_t size =
       std::max((os_offset_t{pages} * node.space->physical_size()) & ~os_offset_t{4095},
                os_offset_t{FIL_IBD_FILE_INITIAL_SIZE} << srv_page_size_shift);
