@@ -12,6 +12,7 @@ namespace outrider {
 namespace binlog {
 
 my_bool sync_definitions;
+bool drops_replaced_table;
 
 namespace {
 

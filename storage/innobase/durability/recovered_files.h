@@ -20,5 +20,9 @@ inline bool extend_recovered_file(const fil_node_t &node, uint32_t pages,
          os_file_set_size(node.name, node.handle, size, is_sparse);
 }
 
+/** Removes the file of a table that is not in the dictionary. If recovery has opened it,
+the tablespace goes too: purge would delete whatever has that name by then. */
+void drop_orphaned_file(char *table_name);
+
 }  // namespace durability
 }  // namespace outrider
