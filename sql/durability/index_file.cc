@@ -30,7 +30,7 @@ bool shorten(IO_CACHE *index, my_off_t length) {
 bool cut_torn_entry(IO_CACHE *index) {
   const my_off_t size = my_seek(index->file, 0, MY_SEEK_END, MYF(0));
   index->seek_not_done = 1;
-  std::string tail(std::min<my_off_t>(size, 4 * FN_REFLEN), '\0');
+  std::string tail(std::min<my_off_t>(size, my_off_t{4} * FN_REFLEN), '\0');
   const my_off_t tail_start = size - tail.size();
   if (pread(index->file, &tail[0], tail.size(), off_t(tail_start)) !=
       ssize_t(tail.size()))

@@ -183,6 +183,15 @@ def test_super_read_only_fences_root(new_server):
     assert sql.value("SELECT @@read_only") == 1
 
 
+def test_a_fenced_server_repairs_a_table_for_a_reader(new_server):
+    server = new_server()
+    sql = server.start()
+    sql("CREATE TABLE t (a INT) ENGINE=MyISAM")
+    sql("INSERT INTO t VALUES (1)")
+    server.kill()
+    assert server.start(["--super-read-only"])("SELECT * FROM t") == ((1,),)
+
+
 @pytest.mark.parametrize(
     "steps",
     [

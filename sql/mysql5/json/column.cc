@@ -26,6 +26,7 @@ class BinaryJsonField final : public Field_blob {
   const Type_handler *type_handler() const override { return binary_json; }
   void sql_type(String &name) const override { name.set_ascii(STRING_WITH_LEN("json")); }
   uint size_of() const override { return sizeof *this; }
+  // A blob would send its stored bytes. NOLINTNEXTLINE(bugprone-parent-virtual-call)
   bool send(Protocol *protocol) override { return Field::send(protocol); }
 
   String *val_str(String *buffer, String *result) override {

@@ -200,7 +200,7 @@ Item *json_arrow(THD *thd, Item *column, Item *path, bool unquotes) {
 }
 
 Item *any_value(THD *thd, const LEX_CSTRING &name, List<Item> *arguments) {
-  if (!accepts_syntax() || strcasecmp(name.str, "any_value") || !arguments ||
+  if (!accepts_syntax() || strcasecmp(name.str, "any_value") != 0 || !arguments ||
       arguments->elements != 1 || (!is_57() && is_stored_function(thd, name)))
     return nullptr;
   return new (thd->mem_root) AnyValue(thd, *arguments);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "mariadb.h"
 #include "sql_class.h"
+#include "sql_parse.h"
 
 #include "read_only.h"
 
@@ -22,16 +23,21 @@ bool is_client_work(const THD *thd) {
 
 bool may_not_commit(THD *thd) { return thd->is_read_only_ctx() || is_fenced(thd); }
 
-bool refuse_if_fenced(THD *thd) {
+static bool refuse(THD *thd) {
   if (!is_fenced(thd)) return false;
   my_error(ER_OPTION_PREVENTS_STATEMENT, MYF(0), "--read-only");
   return true;
 }
 
+bool refuse_if_fenced(THD *thd) {
+  // A SELECT takes these locks too, to repair a table that a crash left open.
+  return sql_command_flags[thd->lex->sql_command] & CF_CHANGES_DATA && refuse(thd);
+}
+
 bool refuse_xa_if_fenced(THD *thd, MDL_request *lock) {
   const bool only_read = thd->transaction->xid_state.is_explicit_XA() &&
                          !thd->transaction->all.is_trx_read_write();
-  if (only_read || !refuse_if_fenced(thd)) return false;
+  if (only_read || !refuse(thd)) return false;
   thd->mdl_context.release_lock(lock->ticket);
   lock->ticket = nullptr;
   return true;

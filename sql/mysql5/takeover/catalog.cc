@@ -23,7 +23,7 @@ bool Object::has_file(const char *extension) const {
 bool Object::is_view() const { return read_start(path + ".frm", 9) == "TYPE=VIEW"; }
 
 TableFacts Object::facts() const {
-  const std::string file = read_start(path + ".frm", FRM_MAX_SIZE);
+  const std::string file = read_start(path + ".frm", size_t{1} << 20);
   return read_table_facts(Bytes(file));
 }
 

@@ -37,15 +37,13 @@ bool has_compressed_pages(const Check &check, const Object &table) {
 void check_features(const Check &check, const Object &table, const TableFacts &facts) {
   Report &report = check.report;
   const std::string alter = "ALTER TABLE " + table.quoted_name() + ' ';
+  std::string move_out = alter + "TABLESPACE innodb_file_per_table;";
+  if (!facts.partitioning.empty())
+    move_out = alter + "REMOVE PARTITIONING; " + move_out + " (then partition it again)";
   for (const std::string &tablespace : facts.tablespaces)
     if (tablespace != "innodb_system" && tablespace != "innodb_file_per_table" &&
         facts.engine == "InnoDB")
-      report.refuse(
-          "it is in the general tablespace " + quoted(tablespace),
-          facts.partitioning.empty()
-              ? alter + "TABLESPACE innodb_file_per_table;"
-              : alter + "REMOVE PARTITIONING; " + alter +
-                    "TABLESPACE innodb_file_per_table; (then partition it again)");
+      report.refuse("it is in the general tablespace " + quoted(tablespace), move_out);
   if (!strcasecmp(facts.encryption.c_str(), "y"))
     report.refuse("it is encrypted with MySQL's keyring", alter + "ENCRYPTION = 'N';");
   if (!facts.compression.empty() && has_compressed_pages(check, table))
