@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #define MYSQL_SERVER
-#include "mariadb.h"
-#include "sql_class.h"
+#include "plugin_variables.h"
 
 #include "max_execution_time.h"
 
@@ -35,7 +34,7 @@ void outrider::mysql5::limit_select_time(THD *thd) {
 
   ulonglong millis =
       is_57() ? hinted_milliseconds(thd->query(), thd->query() + thd->query_length()) : 0;
-  if (!millis) millis = THDVAR(thd, time);
+  if (!millis) millis = THDVAR(if_has_variables(thd), time);
   const ulonglong other_limit = thd->variables.max_statement_time;
   if (!millis || (other_limit && other_limit <= millis * 1000)) return;
   timer.func = stop_select;

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "statistics_time.h"
+#define MYSQL_SERVER
+#include "plugin_variables.h"
 
-#include <my_sys.h>
-#include <mysql/plugin.h>
+#include "statistics_time.h"
 
 #include <algorithm>
 #include <cstdio>
@@ -24,8 +24,12 @@ static __thread bool timer_is_running;
 namespace outrider {
 namespace statistics_time {
 
+static bool is_on(THD *thd) {
+  return is_loaded && THDVAR(if_has_variables(thd), statistics_time);
+}
+
 Timer::Timer(THD *thd) {
-  if (timer_is_running || !is_loaded || !THDVAR(thd, statistics_time)) return;
+  if (timer_is_running || !is_on(thd)) return;
   timer_is_running = true;
   m_thd = thd;
   m_start = my_interval_timer();
@@ -37,7 +41,8 @@ Timer::~Timer() {
   THDVAR(m_thd, planning_nanos) += my_interval_timer() - m_start;
 }
 
-NestedStatement::NestedStatement(THD *thd) : m_thd(is_loaded ? thd : nullptr) {
+NestedStatement::NestedStatement(THD *thd)
+    : m_thd(is_loaded ? if_has_variables(thd) : nullptr) {
   if (m_thd) std::swap(m_callers_sum, THDVAR(m_thd, planning_nanos));
 }
 
@@ -46,11 +51,11 @@ NestedStatement::~NestedStatement() {
 }
 
 void start_statement(THD *thd) {
-  if (is_loaded) THDVAR(thd, planning_nanos) = 0;
+  if (is_loaded && if_has_variables(thd)) THDVAR(thd, planning_nanos) = 0;
 }
 
 LogField::LogField(THD *thd, ulonglong query_micros) : m_text() {
-  if (!is_loaded || !THDVAR(thd, statistics_time)) return;
+  if (!is_on(thd)) return;
   // The two times are rounded apart, and some statements restart the query's clock.
   const ulonglong micros = std::min(THDVAR(thd, planning_nanos) / 1000, query_micros);
   snprintf(m_text, sizeof m_text, "  Statistics_time: %llu.%06llu", micros / 1000000,
