@@ -6,7 +6,8 @@ namespace outrider {
 namespace carry {
 
 uint64_t cached_bytes(THD *thd) {
-  auto *caches = static_cast<binlog_cache_mngr *>(thd_get_ha_data(thd, binlog_hton));
+  // Not thd_get_ha_data(), which is only for our own session. The others wait for us.
+  auto *caches = static_cast<binlog_cache_mngr *>(thd->ha_data[binlog_hton->slot].ha_ptr);
   // The GTID and XID events are not in the cache.
   constexpr uint64_t kFrameBytes = 128;
   return kFrameBytes + (caches ? caches->trx_cache.get_byte_position() : 0);
