@@ -55,7 +55,9 @@ int PaddedFile::fill() {
   madvise(piece, kPieceBytes, MADV_RANDOM);
   int error = madvise(piece, kPieceBytes, MADV_POPULATE_WRITE) ? errno : 0;
   munmap(piece, kPieceBytes);
-  if (m_trimmed) return 0;
+  // A log that is being closed is cut, here or by binlog_in_redo, under our feet.
+  if (m_trimmed || (error && uint64_t(lseek(m_file, 0, SEEK_END)) < offset + kPieceBytes))
+    return 0;
   if (!error && !my_disable_sync && fdatasync(m_file)) error = errno;
   if (!error) ready_end = offset + kPieceBytes;
   return error;

@@ -116,7 +116,9 @@ def test_a_failover_between_outrider_and_stock(new_installed, new_stock, leader,
     successor("STOP SLAVE")
     assert set(seen) <= set(successor("SELECT * FROM t"))
 
-    returned = old.start([*as_replica, "--server-id=1", "--init-rpl-role=SLAVE"])
+    # This makes recovery drop what the successor may never have received.
+    role = ["--init-rpl-role=SLAVE"] if is_semi_sync else []
+    returned = old.start([*as_replica, "--server-id=1", *role])
     returned("SET GLOBAL gtid_slave_pos = @@gtid_binlog_pos")
     follow(returned, new, successor)
     write(successor, 50)
