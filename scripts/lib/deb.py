@@ -121,6 +121,8 @@ class Package:
             items = [x for x in self._relations.get(field, []) if x.split()[0] not in STOCK]
             return ", ".join(dict.fromkeys([*items, *more]))
 
+        # Each release of Debian's clients breaks every older server.
+        last_of_series = ".".join(self._version.split(".")[:2]) + ".999"
         fields = {
             "Package": NAME,
             "Version": f"1:{self._version}",
@@ -129,7 +131,7 @@ class Package:
             "Pre-Depends": inherited("Pre-Depends"),
             "Depends": inherited("Depends", *self._libraries()),
             "Recommends": inherited("Recommends"),
-            "Provides": inherited("Provides", *(f"{x} (= 1:{self._version})" for x in STOCK)),
+            "Provides": inherited("Provides", *(f"{x} (= 1:{last_of_series})" for x in STOCK)),
             "Breaks": inherited("Breaks"),
             "Conflicts": inherited("Conflicts", *STOCK, CRACKLIB),
             "Replaces": inherited("Replaces", *STOCK, CRACKLIB),

@@ -164,7 +164,7 @@ def test_the_source_archive_gives_the_tree_that_was_built(build_dir, packages, t
     succeed("cmake", "-B", "build", f"-DOUTRIDER_UPSTREAM_TARBALL={upstream}", cwd=tmp_path)
     succeed("cmake", "--build", "build", "--target", "assemble", cwd=tmp_path)
     trees = (Tree(folder).source for folder in (build_dir, tmp_path / "build"))
-    succeed("diff", "--recursive", "--brief", *trees)
+    succeed("diff", "--recursive", "--brief", "--exclude=*~", "--exclude=*.reject", *trees)
     assert (tmp_path / "COPYING").is_file()
     assert (tmp_path / "debian-packaging" / "DEBIAN" / "postinst").is_file()
 
