@@ -72,24 +72,26 @@ int PaddedFile::trim(uint64_t length) {
 bool Filler::request(const std::shared_ptr<PaddedFile> &file) {
   const std::lock_guard<std::mutex> lock(m_wanted_mutex);
   m_wanted = file;
+  m_end_when_wanted = file->end;
   return m_worker.wake();
 }
 
 Worker::Clock::duration Filler::fill() {
   std::unique_lock<std::mutex> lock(m_wanted_mutex);
   const std::shared_ptr<PaddedFile> file = m_wanted.lock();
+  const uint64_t end_when_wanted = m_end_when_wanted;
   lock.unlock();
   if (!file || !file->wants_zeros()) return {};
 
   const Worker::Clock::time_point start = Worker::Clock::now();
-  const uint64_t end_before = file->end, ready_before = file->ready_end;
+  const uint64_t ready_before = file->ready_end;
   if (const int error = file->has_room() ? file->fill() : ENOSPC) {
     report(*file, error);
     return std::chrono::seconds(1);
   }
   if (file->ready_end != ready_before) bytes_written += kPieceBytes;
   // While commits come it is for them to ask, since large ones gain nothing.
-  if (file->end == end_before) m_worker.wake();
+  if (file->end == end_when_wanted) m_worker.wake();
   return (Worker::Clock::now() - start) * kRestPerWork;
 }
 

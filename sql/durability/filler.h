@@ -68,6 +68,7 @@ class Filler {
   std::mutex m_wanted_mutex;
   /** Weak, so that a purged log is not kept open. */
   std::weak_ptr<PaddedFile> m_wanted;
+  uint64_t m_end_when_wanted = 0;
   int m_reported_error = 0;
   Worker m_worker{"binlog_filler", [this] { return fill(); }};
 };

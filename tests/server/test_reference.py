@@ -6,6 +6,7 @@ import pymysql
 
 from lib.command import REPOSITORY
 from lib.listings import REFERENCE, documented_names
+from rig.server import Server
 
 ROW = re.compile(r"(?m)^\| `(\w+)` \| `(.*?)` \| (session|global|start) \|(?: `(.*?)`)? \|")
 
@@ -37,8 +38,9 @@ def test_the_page_tells_the_truth(new_server):
     assert set(documented_names()["Counters"]) <= names(sql, "STATUS")
 
 
-def test_it_has_all_that_stock_lacks(new_server, new_stock):
-    server = new_server()
+def test_it_has_all_that_stock_lacks(new_server, new_stock, build_dir):
+    # Whichever variant is tested, because a debug build has more.
+    server = Server(build_dir, "release", new_server().datadir)
     with server.running(["--mysql-compat=5.7"]) as sql:
         ours = names(sql, "VARIABLES") | names(sql, "STATUS")
     with new_stock(server.datadir).running() as sql:
