@@ -20,11 +20,10 @@ CRACKLIB = "mariadb-plugin-cracklib-password-check"
 ADDED = {
     "bin/mariadb-binlog": "usr/bin/outrider-binlog",
     "bin/outrider-binlog-trim": "usr/bin/outrider-binlog-trim",
-    "lib/mysql/plugin/cracklib_password_check.so": (
-        "usr/lib/mysql/plugin/cracklib_password_check.so"
-    ),
     "support-files/outrider.cnf": "etc/mysql/outrider.cnf",
 }
+PLUGINS = "lib/mysql/plugin"
+ADDED_PLUGINS = ("cracklib_password_check.so", "provider_*.so")
 PACKAGING = REPOSITORY / "support-files" / "debian"
 
 
@@ -97,6 +96,9 @@ class Package:
                 shutil.copyfile(twin, path)
         for source, target in ADDED.items():
             shutil.copy(installed / source, self._root / target)
+        for pattern in ADDED_PLUGINS:
+            for plugin in (installed / PLUGINS).glob(pattern):
+                shutil.copy(plugin, self._root / "usr" / PLUGINS)
 
         # A link is no conffile, so it leaves with the package, and stock meets none of our
         # options. It is read first, so that the site's own settings win.
@@ -142,6 +144,8 @@ class Package:
         _append(self._control / "conffiles", "/etc/mysql/outrider.cnf\n")
         _append(self._control / "templates", "\n" + (PACKAGING / "templates").read_text())
         _append(self._control / "config", (PACKAGING / "warn-of-engines.sh").read_text())
+        for script in ("preinst", "postrm"):
+            _append(self._control / script, (PACKAGING / "divert-providers.sh").read_text())
         shipped = [x.relative_to(self._root) for x in _files(self._root)]
         summed = [name for name in shipped if name.parts[0] not in ("DEBIAN", "etc")]
         (self._control / "md5sums").write_text(run("md5sum", *summed, cwd=self._root))
