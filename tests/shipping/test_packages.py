@@ -109,8 +109,8 @@ def test_from_stock_to_outrider_and_back(machine):
         " CREATE DATABASE g;"
         " CREATE TABLE g.edges (a INT UNSIGNED NOT NULL, b INT UNSIGNED NOT NULL);"
         " CREATE TABLE g.paths ENGINE=OQGRAPH data_table=edges origid=a destid=b';"
-        f" {STATE}; service mariadb stop >/log"
-    )
+        f" echo ====; {STATE}; service mariadb stop >/log"
+    ).split("====\n")[1]
 
     installing, state, rest = replace_running_server("/outrider.deb")
     assert state == expected and "outrider" in rest
