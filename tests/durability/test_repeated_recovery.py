@@ -46,3 +46,22 @@ def test_a_second_crash_while_recovery_finishes_an_alter(new_server):
     assert server.wait_for_exit(60) == -signal.SIGKILL
 
     assert server.start()("SELECT * FROM t") == ((1, 2),)
+
+
+@pytest.mark.parametrize("new_name", ["a", "z"])
+def test_a_checkpoint_between_a_rename_and_its_commit(request, new_server, new_name):
+    if request.config.getoption("variant") != "debug":
+        pytest.skip("NOT TESTED: this needs the debug build, which scripts/test --full uses")
+    server = new_server()
+    sql = server.start(["--debug-sync-timeout=60"])
+    sql("CREATE TABLE t (id INT PRIMARY KEY) STATS_PERSISTENT=0 SELECT 1 id")
+    pause = "SET debug_sync = 'after_innobase_rename_table SIGNAL renamed WAIT_FOR never'"
+    rename = in_background(server, pause, f"RENAME TABLE t TO {new_name}")
+    sql("SET debug_sync = 'now WAIT_FOR renamed'")
+    sql("SET GLOBAL innodb_log_checkpoint_now = ON")
+    server.kill()
+    rename.join()
+    assert (server.datadir / "test" / f"{new_name}.ibd").exists()
+
+    assert server.start()("SELECT * FROM t") == ((1,),)
+    assert f"{new_name}.ibd' back to" in server.log.read_text()
