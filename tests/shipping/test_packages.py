@@ -39,8 +39,9 @@ class Machine:
         self.root = root
 
     def __call__(self, script):
-        inside = f"set -e -o pipefail; exec 2>&1; ip link set lo up 2>&- || true; {script}; true"
-        return self._enter(inside, "--net")
+        # InnoDB maps its redo log if that is on the same file system as /dev/shm.
+        boot = "ip link set lo up; mount -t tmpfs shm /dev/shm"
+        return self._enter(f"set -e -o pipefail; exec 2>&1; {boot}; {script}; true", "--net")
 
     def download(self, *packages):
         self._enter(f"{APT} --download-only install {' '.join(packages)}")
