@@ -15,6 +15,7 @@
 #include "redo.h"
 #include "replay.h"
 #include "show_value.h"
+#include "upstream_server.h"
 
 namespace outrider {
 namespace carry {
@@ -69,8 +70,8 @@ bool is_fully_durable() { return sync_binlog_period == 1 && redo_log->is_durable
 
 bool writes_to_other_engine(const THD_TRANS &transaction) {
   for (Ha_trx_info *engine = transaction.ha_list; engine; engine = engine->next())
-    if (engine->is_trx_read_write() && engine->ht()->db_type != DB_TYPE_INNODB &&
-        engine->ht() != binlog_hton)
+    if (engine->is_trx_read_write() && engine->ht() != upstream::binlog() &&
+        !upstream::is_innodb(*engine->ht()))
       return true;
   return false;
 }

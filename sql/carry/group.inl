@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Part of log.cc, because the binlog caches and the queue's entries are private to it.
 #include "group.h"
+#include "upstream_server.h"
 
 namespace outrider {
 namespace carry {
 
 uint64_t cached_bytes(THD *thd) {
   // Not thd_get_ha_data(), which is only for our own session. The others wait for us.
-  auto *caches = static_cast<binlog_cache_mngr *>(thd->ha_data[binlog_hton->slot].ha_ptr);
+  auto *caches =
+      static_cast<binlog_cache_mngr *>(thd->ha_data[upstream::binlog()->slot].ha_ptr);
   // The GTID and XID events are not in the cache.
   constexpr uint64_t kFrameBytes = 128;
   return kFrameBytes + (caches ? caches->trx_cache.get_byte_position() : 0);

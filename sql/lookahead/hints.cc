@@ -7,6 +7,7 @@
 #include "announce.h"
 #include "hints.h"
 #include "joins.h"
+#include "upstream_server.h"
 
 namespace outrider {
 
@@ -22,7 +23,7 @@ bool may_look_ahead(handler &file, unsigned keyno) {
   if (!takes_hints(file)) return false;
   const TABLE &table = *file.get_table();
   // A spatial "range" has no end key.
-  return !(table.key_info[keyno].flags & (HA_SPATIAL | HA_FULLTEXT)) &&
+  return upstream::is_ordered(table.key_info[keyno]) &&
          prefetch_engine->enabled(table.in_use);
 }
 

@@ -4,6 +4,7 @@
 #include "sql_select.h"
 
 #include "row_count.h"
+#include "upstream_server.h"
 
 namespace outrider {
 
@@ -45,11 +46,7 @@ bool RowCountCorrection::apply() {
   table.file->stats.records = rows;
   set_if_bigger(table.used_stat_records, rows);
   table.opt_range_condition_rows = table.used_stat_records;
-  m_tab.scan_time();
-  // make_join_statistics() has derived this limit on ref access from the stale figures.
-  const double seeks =
-      std::min(static_cast<double>(m_tab.found_records) / 10, m_tab.read_time * 3);
-  set_if_bigger(m_tab.worst_seeks, seeks);
+  upstream::price_scan_again(m_tab);
   m_silencer.reset(new RepeatedWarnings());
   table.in_use->push_internal_handler(m_silencer.get());
   return true;

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Part of log.cc, because the binlog caches and the plugin's variables are private to it.
+#include "upstream_server.h"
 #include "xa_recovery.h"
 
 bool outrider::xa::prepare_is_logged(THD *thd) {
-  auto *caches = static_cast<binlog_cache_mngr *>(thd_get_ha_data(thd, binlog_hton));
+  auto *caches =
+      static_cast<binlog_cache_mngr *>(thd_get_ha_data(thd, upstream::binlog()));
   return caches && caches->need_unlog;
 }
 

@@ -7,6 +7,7 @@
 
 #include "binary.h"
 #include "mysql5/mode.h"
+#include "upstream_server.h"
 
 namespace outrider {
 namespace mysql5 {
@@ -37,7 +38,7 @@ class BinaryJsonField final : public Field_blob {
     if (json_to_text(Bytes(stored->ptr(), stored->length()), &text)) {
       counters.json_values_converted++;
     } else {
-      my_printf_error(ER_INVALID_JSON_BINARY, "Column %`s holds a damaged JSON value",
+      my_printf_error(ER_INVALID_JSON_BINARY, "Column `%s` holds a damaged JSON value",
                       MYF(0), field_name.str);
       text.clear();
     }
@@ -47,7 +48,7 @@ class BinaryJsonField final : public Field_blob {
   }
 
   Copy_func *get_copy_func_to(const Field *) const override {
-    return [](Copy_field *copy) {
+    return [](upstream::CopyField *copy) {
       const String *text = copy->from_field->val_str(&copy->tmp);
       copy->to_field->store(text->ptr(), text->length(), text->charset());
     };

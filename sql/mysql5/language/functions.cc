@@ -176,7 +176,8 @@ bool is_stored_function(THD *thd, const LEX_CSTRING &name) {
   const sp_head *routine = thd->lex->sphead;
   // It may be the package's own, and be declared further down.
   if (routine && (routine->m_parent || thd->lex->get_sp_package())) return true;
-  const LEX_CSTRING db = routine && routine->m_name.str ? routine->m_db : thd->db;
+  const LEX_CSTRING db =
+      routine && routine->m_name.str ? LEX_CSTRING(routine->m_db) : thd->db;
   if (!db.str) return false;
   // Opening a table may run the parser, which must not find itself at work.
   Parser_state *parser = thd->m_parser_state;

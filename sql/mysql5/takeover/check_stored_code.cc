@@ -9,6 +9,7 @@
 #include "check.h"
 
 #include "upgrade.h"
+#include "upstream_server.h"
 
 namespace outrider {
 namespace mysql5 {
@@ -22,9 +23,11 @@ struct Code {
   std::string drop;
 };
 
-std::string lower_case(std::string name) {
-  name.resize(my_casedn_str(system_charset_info, &name[0]));
-  return name;
+std::string lower_case(const std::string &name) {
+  std::string lower(2 * name.size(), 0);
+  lower.resize(
+      system_charset_info->casedn(name.data(), name.size(), &lower[0], lower.size()));
+  return lower;
 }
 
 class CodeCheck {
@@ -102,10 +105,10 @@ class CodeCheck {
         {{STRING_WITH_LEN("query")}, offsetof(Values, query), FILE_OPTIONS_ESTRING},
         {{STRING_WITH_LEN("definer_user")},
          offsetof(Values, definer),
-         FILE_OPTIONS_STRING},
+         upstream::kPlainString},
         {{STRING_WITH_LEN("client_cs_name")},
          offsetof(Values, character_set),
-         FILE_OPTIONS_STRING},
+         upstream::kPlainString},
         {}};
     m_sql.begin_direct_work();
     const bool is_read = read_definition(view.path + ".frm", &values, keys, 3);

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <string>
 
+#include "../upstream_innodb.h"
 #include "carry/format/record.h"
 
 namespace outrider {
@@ -43,14 +44,14 @@ void log_record(mtr_t &mtr, byte type, const std::string &body) {
 class InnodbRedoLog final : public RedoLog {
  public:
   bool is_durable() const override {
-    return srv_flush_log_at_trx_commit == 1 && srv_file_flush_method != SRV_NOSYNC &&
+    return srv_flush_log_at_trx_commit == 1 && !upstream::never_syncs() &&
            !log_sys.is_mmap();
   }
 
   void make_room() override { log_free_check(); }
 
   uint64_t append(const Record &whole) override {
-    mtr_t mtr;
+    upstream::MiniTransaction mtr;
     mtr.start();
     log_record(mtr, FILE_MODIFY, kFileName);
     // Stock misses a file only if it has kept a record for it, and it keeps this kind.

@@ -8,6 +8,8 @@ while its file is being synced may have missed that sync. */
 #include <atomic>
 #include <vector>
 
+#include "../upstream_innodb.h"
+
 namespace outrider {
 namespace durability {
 
@@ -28,7 +30,7 @@ inline std::vector<uint32_t> unsynced_space_ids() {
 /** Call once a checkpoint's LSN is chosen. Stock syncs before that, and pages whose
 writes end in between leave the flush list unsynced. */
 inline void sync_before_checkpoint() {
-  if (srv_file_flush_method != SRV_NOSYNC) fil_flush_file_spaces();
+  if (!upstream::never_syncs()) fil_flush_file_spaces();
 }
 
 /** Opens files by the doublewrite copy of their first page. Stock takes a file whose

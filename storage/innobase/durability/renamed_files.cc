@@ -5,6 +5,7 @@
 #include "dict0dict.h"
 #include "log.h"
 
+#include "../upstream_innodb.h"
 #include "renamed_files.h"
 
 #include <fstream>
@@ -44,7 +45,7 @@ void remember_names(table_id_t table_id) {
 
   btr_pcur_t cursor;
   cursor.btr_cur.page_cur.index = by_id;
-  mtr_t mtr;
+  upstream::MiniTransaction mtr;
   mtr.start();
   bool has_record =
       btr_pcur_open_on_user_rec(key, BTR_SEARCH_LEAF, &cursor, &mtr) == DB_SUCCESS &&

@@ -134,8 +134,7 @@ ha_rows rows_in_long_range(const dict_index_t &index, RangeSurvey &survey,
 ha_rows rows_in_range(THD *thd, dict_index_t &index, btr_pos_t &start, btr_pos_t &end,
                       ha_rows &table_rows) {
   events[kEstimate].inc();
-  const ha_rows exact =
-      btr_estimate_n_rows_in_range(&index, &start, &end, uses_nodes(thd));
+  const ha_rows exact = upstream::estimate_rows(index, start, end, uses_nodes(thd));
   if (exact != HA_POS_ERROR) return exact;
   {
     RangeSurvey survey(index, start, end);
@@ -148,7 +147,7 @@ ha_rows rows_in_range(THD *thd, dict_index_t &index, btr_pos_t &start, btr_pos_t
                  : rows_in_long_range(index, survey, table_rows);
     }
   }
-  return btr_estimate_n_rows_in_range(&index, &start, &end);
+  return upstream::estimate_rows(index, start, end, false);
 }
 
 bool skips_dive(THD *thd, const TABLE &table, unsigned keyno) {

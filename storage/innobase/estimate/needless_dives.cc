@@ -9,6 +9,7 @@ remain, and each is judged by the estimate. Every condition here excludes one. *
 #include "sql_select.h"
 
 #include "needless_dives.h"
+#include "upstream_server.h"
 
 namespace outrider {
 
@@ -62,7 +63,7 @@ bool dives_are_needless(const TABLE &table, unsigned keyno) {
   THD &thd = *table.in_use;
   key_map other_keys = table.keys_in_use_for_query;
   other_keys.clear_bit(keyno);
-  return other_keys.is_clear_all() && !(table.key_info[keyno].flags & HA_SPATIAL) &&
+  return other_keys.is_clear_all() && upstream::is_ordered(table.key_info[keyno]) &&
          // A full scan of a covering index competes even when it is the forced one.
          table.covering_keys.is_clear_all() &&
          // Disk-Sweep MRR sizes its buffer, and so orders the rows, by the estimate.

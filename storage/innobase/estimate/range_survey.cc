@@ -58,7 +58,7 @@ void RangeSurvey::request_together(const std::vector<uint32_t> &page_numbers) co
 }
 
 buf_block_t *RangeSurvey::latch(uint32_t page_no, uint32_t level) {
-  buf_block_t *block = btr_block_get(m_index, page_no, RW_S_LATCH, level == 0, &m_mtr);
+  buf_block_t *block = upstream::latch_shared(m_index, page_no, level == 0, m_mtr);
   return block && btr_page_get_level(block->page.frame) == level ? block : nullptr;
 }
 
@@ -119,7 +119,7 @@ bool RangeSurvey::survey_level(const std::vector<Node> &nodes) {
 }
 
 bool RangeSurvey::descend() {
-  buf_block_t *root = btr_block_get(m_index, m_index.page, RW_S_LATCH, false, &m_mtr);
+  buf_block_t *root = upstream::latch_shared(m_index, m_index.page, false, m_mtr);
   if (!root) return false;
   m_root_level = btr_page_get_level(root->page.frame);
   std::vector<Node> nodes{{root, 1}};

@@ -7,6 +7,7 @@
 #include "btr0cur.h"
 #include "mtr0mtr.h"
 
+#include "../upstream_innodb.h"
 #include "policy/sampling.h"
 
 namespace outrider {
@@ -80,7 +81,7 @@ class RangeSurvey {
   dict_index_t &m_index;
   const btr_pos_t &m_start;
   const btr_pos_t &m_end;
-  mtr_t m_mtr;
+  upstream::MiniTransaction m_mtr;
   uint32_t m_root_level = 0;
 
   /** These describe the level below the one last surveyed. */

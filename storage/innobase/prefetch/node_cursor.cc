@@ -6,6 +6,7 @@
 #include "page0cur.h"
 #include "srv0srv.h"
 
+#include "../upstream_innodb.h"
 #include "key.h"
 #include "pacer.h"
 
@@ -23,7 +24,7 @@ buf_block_t *try_latch(page_id_t id) {
 
   hash_latch.lock_shared();
   buf_page_t *page = buf_pool.page_hash.get(id, chain);
-  const bool latched = page && !buf_pool.watch_is_sentinel(*page) &&
+  const bool latched = page && !upstream::is_placeholder(*page) &&
                        (page->frame ? page->lock.s_lock_try() : page->lock.x_lock_try());
   if (latched) page->fix();
   hash_latch.unlock_shared();
@@ -89,8 +90,8 @@ const rec_t *search_page(buf_block_t &block, const dict_index_t &index,
   page_cur_t cursor{};
   cursor.index = const_cast<dict_index_t *>(&index);
   cursor.block = &block;
-  ulint up_match = 0;
-  ulint low_match = 0;
+  upstream::MatchedFields up_match = 0;
+  upstream::MatchedFields low_match = 0;
   const bool damaged =
       page_cur_search_with_match(&key, mode, &up_match, &low_match, &cursor, nullptr);
   return damaged ? nullptr : cursor.rec;

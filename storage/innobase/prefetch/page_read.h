@@ -3,9 +3,9 @@
 
 #include "univ.i"
 #include "buf0buf.h"
-#include "buf0rea.h"
 #include "dict0mem.h"
-#include "mariadb_stats.h"
+
+#include "../upstream_innodb.h"
 
 namespace outrider {
 
@@ -22,9 +22,7 @@ inline bool read_in_background(const dict_index_t &index, uint32_t page_no) {
   // The statement's metadata lock keeps the tablespace object alive.
   fil_space_t *space = index.table->space;
   if (!space->acquire()) return false;
-  // Takes over the reference.
-  buf_read_page_background(space, page_id_t{space->id, page_no}, space->zip_size());
-  mariadb_increment_pages_prefetched(1);
+  upstream::start_read(*space, page_no);
   return true;
 }
 

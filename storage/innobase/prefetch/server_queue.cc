@@ -2,9 +2,8 @@
 #define MYSQL_SERVER
 #include "handle.h"
 
-#include "mariadb_stats.h"
-
 #include "../estimate/estimator.h"
+#include "../upstream_innodb.h"
 #include "server_queue.h"
 
 namespace outrider {
@@ -56,8 +55,8 @@ void ServerQueue::push_nothing(uint64_t tag) {
 }
 
 void ServerQueue::request(handler &file) {
-  // Called from outside InnoDB, so there is no enclosing mariadb_set_stats to undo.
-  const mariadb_set_stats statistics(file.handler_stats);
+  // Called from outside InnoDB, so there is no enclosing scope to undo.
+  const upstream::StatisticsScope statistics(file.handler_stats);
   m_stream.request();
 }
 
