@@ -40,11 +40,15 @@ function(outrider_embed_sql name)
 endfunction()
 
 if(TARGET sql)
-  outrider_embed_sql(outrider_install_sql mysql_system_tables.sql mysql_performance_tables.sql
-    mysql_system_tables_data.sql fill_help_tables.sql maria_add_gis_sp_bootstrap.sql
-    mysql_sys_schema.sql)
-  outrider_embed_sql(outrider_upgrade_sql mysql_system_tables_fix.sql mysql_system_tables.sql
-    mysql_performance_tables.sql mysql_sys_schema.sql)
+  set(stem mariadb)
+  if(MYSQL_VERSION_ID LESS 110000)
+    set(stem mysql)
+  endif()
+  outrider_embed_sql(outrider_install_sql ${stem}_system_tables.sql
+    ${stem}_performance_tables.sql ${stem}_system_tables_data.sql fill_help_tables.sql
+    maria_add_gis_sp_bootstrap.sql ${stem}_sys_schema.sql)
+  outrider_embed_sql(outrider_upgrade_sql ${stem}_system_tables_fix.sql
+    ${stem}_system_tables.sql ${stem}_performance_tables.sql ${stem}_sys_schema.sql)
 endif()
 
 if(TARGET mariadbd)
