@@ -12,6 +12,8 @@ static Sys_var_enum Sys_mysql_compat(
     READ_ONLY GLOBAL_VAR(outrider::mysql5::compat), CMD_LINE(REQUIRED_ARG),
     mysql_compat_names, DEFAULT(outrider::mysql5::kAuto));
 
+// Later series have these two.
+#if MYSQL_VERSION_ID < 110000
 static Sys_var_tx_isolation Sys_transaction_isolation(
     "transaction_isolation", "The same as tx_isolation",
     NO_SET_STMT SESSION_VAR(tx_isolation), NO_CMD_LINE, tx_isolation_names,
@@ -21,6 +23,7 @@ static Sys_var_tx_isolation Sys_transaction_isolation(
 static Sys_var_tx_read_only Sys_transaction_read_only(
     "transaction_read_only", "The same as tx_read_only", SESSION_VAR(tx_read_only),
     NO_CMD_LINE, DEFAULT(0), NO_MUTEX_GUARD, NOT_IN_BINLOG, ON_CHECK(check_tx_read_only));
+#endif
 
 /** Turning it on must wait for the commits that are under way. */
 class Sys_var_super_read_only

@@ -113,6 +113,7 @@ bool is_keyword(const Text &text, Token word) {
     return next.is({"select", "all", "distinct", "values"}) ||
            (next.is({"("}) && text.after(next).is({"select", "(", "with", "values"}));
   if (word.is({"recursive"})) return previous.is({"with"});
+  if (word.is({"vector"})) return next.is({"index", "key", "("});
   return next.is({"("});
 }
 
@@ -122,7 +123,7 @@ bool is_used_as_name(const char *statement, const char *statement_end, const cha
                      size_t length) {
   const Token token = {word, word + length};
   return token.is({"offset", "rows", "over", "except", "intersect", "recursive",
-                   "row_number"}) &&
+                   "row_number", "vector"}) &&
          !is_keyword(Text(statement, statement_end), token);
 }
 

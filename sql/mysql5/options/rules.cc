@@ -5,6 +5,8 @@
 
 #include <cstring>
 
+#include "../series.h"
+
 namespace outrider {
 namespace mysql5 {
 
@@ -60,7 +62,12 @@ Verdict timestamps(const Option &option, const Rule &) {
   return {{}, option.is_one_of("SYSTEM") ? "" : "logs use the system's time zone", ""};
 }
 
+Verdict gone_in_11(const Option &option, const Rule &rule) {
+  return kIs10 ? kept(option) : ignored(option, rule);
+}
+
 Verdict old_alter_table(const Option &option, const Rule &) {
+  if (!kIs10) return {{}, option.is_on() ? "write ALGORITHM=COPY instead" : "", ""};
   return becomes(option.is_on() ? "alter-algorithm=COPY" : "alter-algorithm=DEFAULT");
 }
 
@@ -93,6 +100,10 @@ Verdict tls_versions(const Option &option, const Rule &) {
 /** Any certificate turns TLS on. Stock does not start if it is asked for with none. */
 Verdict tls(const Option &option, const Rule &) {
   return option.is_on() ? Verdict() : kept(option);
+}
+
+Verdict cipher(const Option &option, const Rule &rule) {
+  return kIs10 ? only_at(option, rule) : kept(option);
 }
 
 Verdict conversions(const Option &option, const Rule &) {
@@ -188,7 +199,7 @@ const Rule kRules[] = {
   // Security
   {"audit-log*", only_at, kOff, "MySQL's audit plugin does not exist; see server_audit"},
   {"auto-generate-certs", only_at, kOff, "certificates are not generated; those in the data directory are used"},
-  {"block-encryption-mode", only_at, "aes-128-ecb", "AES_ENCRYPT always uses aes-128-ecb"},
+  {"block-encryption-mode", cipher, "aes-128-ecb", "AES_ENCRYPT always uses aes-128-ecb"},
   {"check-proxy-users", only_at, kOff, kNoProxy},
   {"connection-control*", only_at, kOff, "that plugin does not exist; see max_password_errors"},
   {"default-authentication-plugin", only_at, "mysql_native_password", "new accounts get mysql_native_password; use IDENTIFIED WITH"},
@@ -217,6 +228,7 @@ const Rule kRules[] = {
   {"ignore-builtin-innodb", ignored, "the built-in InnoDB is the newest", nullptr},
   {"innodb-additional-mem-pool-size", ignored, kObsolete, nullptr},
   {"innodb-api-*", ignored, "the memcached plugin is not loaded", nullptr},
+  {"innodb-change-buffer-max-size", gone_in_11, "there is no change buffer", nullptr},
   {"innodb-checksum-algorithm", checksums, nullptr, nullptr},
   {"innodb-checksums", implied, nullptr, nullptr},
   {"innodb-file-format-check", ignored, kObsolete, nullptr},
@@ -251,6 +263,7 @@ const Rule kRules[] = {
   {"log-slow-queries", query_log, "slow-query-log", nullptr},
   {"log-timestamps", timestamps, nullptr, nullptr},
   {"max-points-in-geometry", ignored, "there is no ST_Buffer_Strategy", nullptr},
+  {"max-tmp-tables", gone_in_11, kObsolete, nullptr},
   {"old-alter-table", old_alter_table, nullptr, nullptr},
   {"one-thread", replaced, "thread-handling=no-threads", nullptr},
   {"optimizer-switch", without_flags, "batched_key_access|block_nested_loop|condition_fanout_filter|duplicateweedout|prefer_ordering_index|subquery_materialization_cost_based|use_index_extensions", nullptr},

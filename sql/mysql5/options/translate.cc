@@ -5,6 +5,7 @@
 #include <cstring>
 #include <map>
 
+#include "../series.h"
 #include "rules.h"
 
 namespace outrider {
@@ -63,6 +64,7 @@ Translation translate(Arguments *arguments) {
   }
   arguments->options = translated;
   arguments->add_defaults(defaults_of_57());
+  if (!kIs10) arguments->add_defaults(former_defaults());
   return result;
 }
 

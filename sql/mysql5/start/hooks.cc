@@ -79,11 +79,14 @@ void use_found_certificates(const Directory &directory, bool is_asked_for,
   const std::string authority = directory.path + "/ca.pem",
                     certificate = directory.path + "/server-cert.pem",
                     key = directory.path + "/server-key.pem";
-  if (exists(authority) && exists(certificate) && exists(key))
+  if (exists(authority) && exists(certificate) && exists(key)) {
     arguments->add_defaults(
         {"ssl-ca=" + authority, "ssl-cert=" + certificate, "ssl-key=" + key});
-  else if (is_asked_for)
-    warnings.emplace_back("TLS is off, because there is no certificate");
+    return;
+  }
+  // Later series would make one up.
+  arguments->add_defaults({"ssl=0"});
+  if (is_asked_for) warnings.emplace_back("TLS is off, because there is no certificate");
 }
 
 void enter_57_mode(Arguments *arguments) {

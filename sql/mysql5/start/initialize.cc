@@ -10,6 +10,7 @@
 #include <sys/mman.h>
 
 #include "mysql5/files.h"
+#include "mysql5/series.h"
 
 extern "C" const char *outrider_install_sql[];
 
@@ -63,7 +64,7 @@ void feed_to_bootstrap(const std::string &sql) {
 }  // namespace
 
 void write_upgrade_info(const std::string &directory) {
-  write_durably(directory + "/mysql_upgrade_info", MYSQL_SERVER_VERSION);
+  write_durably(directory + '/' + kUpgradeInfo, MYSQL_SERVER_VERSION);
 }
 
 std::string prepare_initialize(const Directory &directory, bool has_password,
