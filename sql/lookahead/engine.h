@@ -80,6 +80,13 @@ class PrefetchEngine {
 /** Set by InnoDB while it is loaded. */
 extern PrefetchEngine *prefetch_engine;
 
+/** Set by the engine when this thread waits for a page. Spares cached joins their hook.
+ */
+extern __thread bool statement_has_missed;
+
+/** The engine calls this when a statement is done with a table. */
+void forget_misses();
+
 inline bool takes_hints(const handler &file) {
   return prefetch_engine && prefetch_engine->serves(file);
 }

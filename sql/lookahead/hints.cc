@@ -12,6 +12,13 @@
 namespace outrider {
 
 PrefetchEngine *prefetch_engine;
+__thread bool statement_has_missed;
+
+void forget_misses() {
+  // A stored function's statements end in the middle of their caller's.
+  const THD *thd = current_thd;
+  if (thd && !thd->in_sub_stmt) statement_has_missed = false;
+}
 
 namespace {
 

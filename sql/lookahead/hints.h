@@ -45,7 +45,11 @@ void before_sorted_row(handler &file, Lifo_buffer &positions);
 /** An index merge is about to read the row of each record that these scans find. */
 void before_union(List<QUICK_SELECT_I> &scans);
 
+void look_ahead_in_join(st_join_table &inner);
+
 /** A nested-loop join is about to search its inner table. */
-void before_join_lookup(st_join_table &inner);
+inline void before_join_lookup(st_join_table &inner) {
+  if (statement_has_missed) look_ahead_in_join(inner);
+}
 
 }  // namespace outrider

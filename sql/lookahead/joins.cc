@@ -166,7 +166,7 @@ bool keys_have_no_side_effects(const JOIN_TAB *tab) {
   return true;
 }
 
-void before_join_lookup(JOIN_TAB &inner) {
+void look_ahead_in_join(JOIN_TAB &inner) {
   if (inner.type != JT_EQ_REF && inner.type != JT_REF) return;
   if (JOIN_TAB *outer = outer_in_memory(inner))
     announce_coming_keys(*outer, inner);

@@ -12,7 +12,8 @@ namespace mysql5 {
 
 constexpr bool kIs10 = MYSQL_VERSION_ID < 110000;
 
-constexpr const char *kUpgradeInfo = kIs10 ? "mysql_upgrade_info" : "mariadb_upgrade_info";
+constexpr const char *kUpgradeInfo =
+    kIs10 ? "mysql_upgrade_info" : "mariadb_upgrade_info";
 
 /** Takes back the defaults that MariaDB has changed since 10.11. */
 inline std::vector<std::string> former_defaults() {

@@ -113,14 +113,15 @@ TEST(Budget, HoldsUnderConcurrency) {
 }
 
 /** A scan and a point reader share a device. @return the point reader's last wait */
-uint64_t settled_wait(uint64_t micros, size_t at_once, ReadDepth &depth) {
-  depth.on_synchronous_read(micros, 0);
+uint64_t settled_wait(uint64_t micros, size_t at_once, ReadDepth &depth,
+                      bool by_bystander = false) {
+  depth.on_synchronous_read(micros, 0, by_bystander);
   uint64_t wait = 0;
   for (int i = 0; i < 200; i++) {
     const size_t queued = depth.limit(768);
     wait = micros * (1 + queued / at_once);
     for (size_t request = 0; request < queued; request++) depth.on_request(768);
-    depth.on_synchronous_read(wait, queued);
+    depth.on_synchronous_read(wait, queued, by_bystander);
   }
   return wait;
 }
@@ -131,6 +132,32 @@ TEST(ReadDepth, KeepsPointReadsResponsiveAndTheDeviceBusy) {
     EXPECT_LE(settled_wait(5000, at_once, depth), 5 * 5000U);
     EXPECT_GE(depth.limit(768), at_once);
   }
+}
+
+TEST(ReadDepth, LeavesBystandersASlotOfTheDevice) {
+  for (size_t at_once : {4, 64}) {
+    ReadDepth depth;
+    settled_wait(5000, at_once, depth, true);
+    int delayed = 0;
+    for (int i = 0; i < 100; i++) {
+      const size_t queued = depth.limit(768);
+      EXPECT_GE(queued, at_once / 2);
+      delayed += queued >= at_once;
+      for (size_t request = 0; request < queued; request++) depth.on_request(768);
+      depth.on_synchronous_read(5000 * (1 + queued / at_once), queued, true);
+    }
+    EXPECT_LE(delayed, 15);
+  }
+}
+
+TEST(ReadDepth, DoesNotBlamePrefetchForAnUnevenDisk) {
+  ReadDepth depth;
+  for (int i = 0; i < 100; i++) depth.on_synchronous_read(i % 2 ? 3000 : 9000, 0, true);
+  const size_t before = depth.limit(768);
+  depth.on_synchronous_read(9000, before, true);
+  EXPECT_EQ(depth.limit(768), before);
+  depth.on_synchronous_read(18000, before, true);
+  EXPECT_LT(depth.limit(768), before);
 }
 
 TEST(ReadDepth, RecoversUpToTheCeilingWhenNobodyWaits) {

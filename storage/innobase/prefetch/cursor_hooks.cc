@@ -5,6 +5,7 @@
 #include "row0mysql.h"
 #include "trx0trx.h"
 
+#include "lookahead/engine.h"
 #include "lookahead/range_lookahead.h"
 #include "shared.h"
 #include "streams.h"
@@ -29,6 +30,8 @@ void CursorHooks::on_statement_end() {
   on_index_end();
   delete m_ranges;
   m_ranges = nullptr;
+  is_bystander = true;
+  if (statement_has_missed) forget_misses();
 }
 
 RangeLookahead &CursorHooks::ranges() {

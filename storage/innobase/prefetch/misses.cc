@@ -2,6 +2,7 @@
 #include "univ.i"
 #include "os0file.h"
 
+#include "lookahead/engine.h"
 #include "misses.h"
 #include "shared.h"
 
@@ -23,6 +24,7 @@ AwaitedRead::~AwaitedRead() {
 SynchronousRead::SynchronousRead()
     : m_queued(os_aio_pending_reads_approx()), m_start(std::chrono::steady_clock::now()) {
   misses++;
+  statement_has_missed = true;
   shared.waiting_readers++;
 }
 
@@ -30,7 +32,7 @@ SynchronousRead::~SynchronousRead() {
   shared.waiting_readers--;
   const auto waited = std::chrono::duration_cast<std::chrono::microseconds>(
       std::chrono::steady_clock::now() - m_start);
-  shared.read_depth.on_synchronous_read(waited.count(), m_queued);
+  shared.read_depth.on_synchronous_read(waited.count(), m_queued, is_bystander);
 }
 
 }  // namespace prefetch

@@ -11,6 +11,7 @@ namespace outrider {
 namespace prefetch {
 
 Shared shared;
+__thread bool is_bystander;
 
 size_t pool_capacity() {
   return budget_capacity(

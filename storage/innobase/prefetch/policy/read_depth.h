@@ -12,15 +12,17 @@ namespace prefetch {
 /** How many asynchronous reads may be in flight, server-wide.
 
 A point read queues behind them in the device: behind 768 reads on four disks it
-waits a second. So synchronous reads report their latency. One that took over
-kSlowdown times the idle latency cuts the depth to what would have been
-tolerable, and the depth creeps back as pages are requested.
+waits a second. So synchronous reads report their latency. One that took too long
+cuts the depth to what would have been tolerable, and the depth creeps back as pages
+are requested. A thread that gains from prefetch tolerates kSlowdown times the idle
+latency. A bystander gains nothing, and tolerates only what an idle disk does too.
 
 Updates race with each other; a lost one only delays the adjustment. */
 class ReadDepth {
  public:
   enum : uint64_t {
     kMinimum = 8,
+    kMinimumForBystanders = 2,
     kSlowdown = 4,
     /** Shorter waits say more about the scheduler than about the disk. */
     kNegligibleMicros = 2000,
@@ -38,29 +40,40 @@ class ReadDepth {
   }
 
   /** @param queued  asynchronous reads that were in flight when this one began */
-  void on_synchronous_read(uint64_t micros, size_t queued) {
+  void on_synchronous_read(uint64_t micros, size_t queued, bool by_bystander) {
     const uint64_t idle = m_idle_micros.load(kRelaxed);
-    if (queued == 0) {
-      // Capped, so that one stall does not pass for the disk's nature.
-      const uint64_t average = (idle * 7 + std::min(micros, idle * 4 + 8)) / 8;
-      m_idle_micros.store(idle ? average : micros, kRelaxed);
-      return;
-    }
-    const uint64_t tolerable = std::max<uint64_t>(idle * kSlowdown, kNegligibleMicros);
+    if (queued == 0) return on_idle_read(micros, idle);
+
+    const uint64_t margin = std::max(idle / 8, 2 * m_idle_deviation.load(kRelaxed));
+    const uint64_t tolerable = std::max<uint64_t>(
+        std::min(idle * kSlowdown, by_bystander ? idle + margin : UINT64_MAX),
+        kNegligibleMicros);
     if (idle == 0 || micros <= tolerable) return;
     // At most halved, as a single slow read may have another cause.
     const uint64_t fitting = std::max<uint64_t>(queued * tolerable / micros, queued / 2);
-    const uint64_t scaled = std::max<uint64_t>(fitting, kMinimum) * kRequestsPerStep;
-    if (queued > kMinimum && scaled < m_scaled_depth.load(kRelaxed))
+    const uint64_t minimum = by_bystander ? kMinimumForBystanders : kMinimum;
+    const uint64_t scaled = std::max(fitting, minimum) * kRequestsPerStep;
+    if (queued > minimum && scaled < m_scaled_depth.load(kRelaxed))
       m_scaled_depth.store(scaled, kRelaxed);
   }
 
  private:
   static constexpr std::memory_order kRelaxed = std::memory_order_relaxed;
 
+  void on_idle_read(uint64_t micros, uint64_t idle) {
+    if (idle == 0) return m_idle_micros.store(micros, kRelaxed);
+    // Capped, so that one stall does not pass for the disk's nature.
+    micros = std::min(micros, idle * 4 + 8);
+    const uint64_t deviation = std::max(micros, idle) - std::min(micros, idle);
+    m_idle_micros.store((idle * 7 + micros) / 8, kRelaxed);
+    m_idle_deviation.store((m_idle_deviation.load(kRelaxed) * 7 + deviation) / 8,
+                           kRelaxed);
+  }
+
   /** The depth times kRequestsPerStep. */
   std::atomic<uint64_t> m_scaled_depth{128 * kRequestsPerStep};
   std::atomic<uint64_t> m_idle_micros{0};
+  std::atomic<uint64_t> m_idle_deviation{0};
 };
 
 }  // namespace prefetch
