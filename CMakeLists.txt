@@ -37,6 +37,9 @@ add_custom_target(assemble COMMAND ${assemble} USES_TERMINAL VERBATIM)
 
 outrider_add_variant(release outrider Release ALL)
 outrider_add_variant(debug outrider Debug)
+# The two steps of scripts/optimise.
+outrider_add_variant(instrumented outrider Release)
+outrider_add_variant(profiled outrider Release)
 # Pristine upstream with the same flags: the baseline of benchmarks and skips.
 outrider_add_variant(stock stock Release)
 # Stock without group commit, for one benchmark. It is never installed.
@@ -53,4 +56,17 @@ add_dependencies(serialised serialised-source)
 
 install(CODE "set(BINARY [==[${PROJECT_BINARY_DIR}/outrider/release]==])")
 install(SCRIPT cmake/install_variant.cmake)
-install(FILES support-files/outrider.cnf DESTINATION support-files)
+install(FILES support-files/outrider.cnf support-files/outrider-two-devices.cnf
+        DESTINATION support-files)
+
+# One file that Python can run. Packing takes no time, so it is not worth tracking changes.
+add_custom_target(pack-storage-check
+  COMMAND rm -rf storage-check
+  COMMAND "${CMAKE_COMMAND}" -E copy_directory "${PROJECT_SOURCE_DIR}/extra/storage_check"
+          storage-check/storage_check
+  COMMAND rm -rf storage-check/storage_check/__pycache__
+  COMMAND "${OUTRIDER_PYTHON}" -m zipapp storage-check --main storage_check.__main__:main
+          --python "/usr/bin/env python3" --output outrider-storage-check
+  VERBATIM)
+add_dependencies(release pack-storage-check)
+install(PROGRAMS "${PROJECT_BINARY_DIR}/outrider-storage-check" DESTINATION bin)

@@ -2,7 +2,9 @@
 # cmake -P script: configures SOURCE in BINARY if OPTIONS changed, then builds TARGET.
 
 set(stamp "${BINARY}/outrider-configured")
-if("${OPTIONS}" IS_NEWER_THAN "${stamp}")
+execute_process(COMMAND "${CMAKE_COMMAND}" -E compare_files "${OPTIONS}" "${stamp}"
+                RESULT_VARIABLE changed ERROR_QUIET)
+if(changed)
   execute_process(
     COMMAND "${CMAKE_COMMAND}" -G Ninja -C "${OPTIONS}" -S "${SOURCE}" -B "${BINARY}"
             --no-warn-unused-cli -Wno-dev
@@ -11,7 +13,7 @@ if("${OPTIONS}" IS_NEWER_THAN "${stamp}")
     message(FATAL_ERROR "Configuring upstream failed, for the reason above. "
       "If a library is missing, run scripts/install-packages.")
   endif()
-  file(TOUCH "${stamp}")
+  configure_file("${OPTIONS}" "${stamp}" COPYONLY)
 endif()
 
 execute_process(COMMAND "${CMAKE_COMMAND}" --build "${BINARY}" --target "${TARGET}" -- -k 10

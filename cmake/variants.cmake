@@ -11,6 +11,14 @@ function(outrider_add_variant target tree build_type)
   endif()
 
   set(options "CMAKE_MAKE_PROGRAM=${OUTRIDER_NINJA}")
+  if(target MATCHES "^(instrumented|profiled)$")
+    # gcc finds a profile by the object's path, and checks the source's, which ccache rewrites.
+    set(folder profiled)
+    set(OUTRIDER_CCACHE OFF)
+    set(goal mariadbd)
+    list(APPEND options "OUTRIDER_PROFILE=${target}"
+                        "CMAKE_PROJECT_INCLUDE=${PROJECT_SOURCE_DIR}/cmake/profile_flags.cmake")
+  endif()
   if(tree STREQUAL "outrider")
     list(APPEND options "OUTRIDER_JEMALLOC=${OUTRIDER_JEMALLOC}")
   endif()

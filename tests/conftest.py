@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
+import shutil
 import subprocess
 from contextlib import ExitStack
 from pathlib import Path
@@ -12,7 +13,8 @@ from rig.server import Server
 
 def pytest_addoption(parser):
     parser.addoption("--build-dir", type=Path, default=REPOSITORY / "build")
-    parser.addoption("--variant", default="release", choices=["release", "debug", "stock"])
+    variants = ["release", "debug", "optimised", "stock"]
+    parser.addoption("--variant", default="release", choices=variants)
     parser.addoption("--seed", type=int, default=1, help="the first seed of the seeded tests")
     parser.addoption("--rounds", type=int, default=2, help="how many seeds each of them tries")
 
@@ -61,10 +63,12 @@ def new_server(request, build_dir, template_server, tmp_path, cleanup):
 
 
 @pytest.fixture(scope="session")
-def prefix(build_dir, tmp_path_factory):
-    """The release build, installed and then moved."""
+def prefix(request, build_dir, tmp_path_factory):
+    """The release or optimised build, installed and then moved."""
     folder = tmp_path_factory.mktemp("installed")
     subprocess.run(["cmake", "--install", build_dir, "--prefix", folder / "first"], check=True)
+    if request.config.getoption("variant") == "optimised":
+        shutil.copy(build_dir / "outrider/optimised/sql/mariadbd", folder / "first" / "bin")
     return (folder / "first").rename(folder / "install")
 
 

@@ -2,154 +2,139 @@
 """Runs stock and Outrider in turn on the same data, and prints medians, spread and ratios."""
 
 import argparse
-import shutil
 import signal
 import sys
-import tempfile
-from dataclasses import astuple
+from collections.abc import Callable
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from lib.command import Stop, run_main, say
+from lib.command import Stop, build, run_main, say
 
-from . import accuracy, dataset, disks, instructions, report, writes
-from .loads import LOADS, Contender
-from .server import Server
-from .workloads import CACHED, LARGE_POOL, WORKLOADS, Workload
+from . import accuracy, allocators, disks, family, handlersocket, predictions, reads, tables, writes
+from .context import Context, describe_machine
+from .publish import publish
+from .results import Results
+from .workloads import CACHED
 
-NAMES = [workload.name for workload in WORKLOADS] + [load.name for load in LOADS]
+
+@dataclass(frozen=True)
+class Part:
+    names: list[str]
+    run: Callable[[Context, list[str]], None]
+    counts_instructions: bool = False
+
+
+PARTS = [
+    Part(reads.NAMES, reads.run),
+    Part(writes.NAMES, writes.run),
+    Part(family.NAMES, family.run),
+    Part(list(CACHED), reads.count_instructions, counts_instructions=True),
+    Part(family.NAMES, family.count_instructions, counts_instructions=True),
+    Part(["ten-times"], reads.run_at_scales),
+    Part(["accuracy"], accuracy.run),
+    Part(["allocators"], allocators.run),
+    Part(["handlersocket"], handlersocket.run),
+    Part(["storage-check"], predictions.run),
+    Part(["optimised"], family.run_optimised),
+]
+NAMES = list(dict.fromkeys(name for part in PARTS for name in part.names))
+GROUPS = {"sysbench": family.NAMES}
+# Beside release and stock.
+EXTRA_BUILDS = {"group-commit": "serialised", "optimised": "optimised"}
+
+
+def matching(pattern: str) -> list[str]:
+    return GROUPS.get(pattern) or [name for name in NAMES if fnmatchcase(name, pattern)]
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
-    parser.add_argument("workloads", nargs="*", default=["*"], help="names or patterns")
-    parser.add_argument("--list", action="store_true", help="list the workloads")
-    parser.add_argument(
-        "--accuracy", action="store_true", help="compare the range estimators' errors instead"
-    )
-    parser.add_argument(
-        "--instructions", action="store_true", help="count the cached workloads' instead of timing"
-    )
-    parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument(
-        "--disk", choices=[*disks.PROFILES, disks.NATIVE], help="instead of each workload's own"
-    )
-    parser.add_argument(
-        "--mysqld", action="append", default=[], metavar="OPTION", help="for both servers"
-    )
-    parser.add_argument(
+    add = parser.add_argument
+    add("workloads", nargs="*", help="names, patterns or 'sysbench'; by default all there is")
+    add("--list", action="store_true", help="list the workloads")
+    add("--accuracy", action="store_true", help="compare the range estimators' errors instead")
+    add("--instructions", action="store_true", help="count them instead of timing, where possible")
+    add("--repeats", type=int, default=3)
+    add("--disk", choices=[*disks.PROFILES, disks.NATIVE], help="instead of each workload's own")
+    add("--mysqld", action="append", default=[], metavar="OPTION", help="for both servers")
+    add(
         "--mysql",
         action="append",
         default=[],
         type=Path,
         metavar="PREFIX",
-        help="an installed MySQL to join the load 'commit', under its folder's name",
+        help="an installed MySQL to join the headline work, under its folder's name",
     )
-    parser.add_argument("--scratch", type=Path, help="a folder on the disk that counts as native")
-    parser.add_argument("--build-dir", type=Path, required=True, help=argparse.SUPPRESS)
+    add("--with-mysql", action="store_true", help="install 5.7, 8.4 and 9.6 for that")
+    add("--scratch", type=Path, help="a folder on the disk that counts as native")
+    add("--output", type=Path, help="JSON to add the samples to; default: in the build folder")
+    add("--publish", action="store_true", help="only put that file's figures into BUILD-PERF.md")
+    add("--build-dir", type=Path, required=True, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.repeats < 1:
         parser.error("--repeats must be at least 1")
     for pattern in arguments.workloads:
-        if not any(fnmatchcase(name, pattern) for name in NAMES):
+        if not matching(pattern):
             parser.error(f"no workload matches {pattern!r}; see --list")
     return arguments
 
 
-def measure(server: Server, workload: Workload, options: list[str], into: report.Samples) -> str:
-    with server.running([*workload.options, *options]) as sql:
-        # Opening the table is not what is measured.
-        sql("SELECT 1 FROM t LIMIT 0")
-        pages_before = sql.status("Innodb_pages_read")
-        outcome = workload.work(server, sql)
-        into.seconds.append(outcome.seconds)
-        into.pages_read.append(sql.status("Innodb_pages_read") - pages_before)
-        sql("SET GLOBAL innodb_fast_shutdown = 0")
-    return outcome.answer
+def plan(arguments: argparse.Namespace) -> list[tuple[Part, list[str]]]:
+    patterns = ["accuracy"] if arguments.accuracy else arguments.workloads
+    wanted = {name for pattern in patterns or ["*"] for name in matching(pattern)}
+    does_everything = not patterns and not arguments.instructions
+    parts = [x for x in PARTS if does_everything or x.counts_instructions == arguments.instructions]
+    steps = [(part, [name for name in part.names if name in wanted]) for part in parts]
+    return [(part, names) for part, names in steps if names]
 
 
-def compare(workload: Workload, disk: str, datadir: Path, arguments: argparse.Namespace) -> None:
-    stock = Server(arguments.build_dir, "stock", datadir)
-    outrider = Server(arguments.build_dir, "release", datadir)
-    baseline = report.Samples()
-    ours = {option: report.Samples() for option in workload.outrider_options}
-    for _ in range(arguments.repeats):
-        expected = measure(stock, workload, arguments.mysqld, baseline)
-        for option, samples in ours.items():
-            options = [*arguments.mysqld, *option.split()]
-            if measure(outrider, workload, options, samples) != expected:
-                raise Stop(f"{workload.name}: Outrider's answer differs from stock's")
-    for option, samples in ours.items():
-        name = f"{workload.name} {option.partition('=')[2]}".strip()
-        print(report.row(name, disk, baseline, samples), flush=True)
-
-
-def compare_estimators(build_dir: Path) -> None:
-    with tempfile.TemporaryDirectory(dir=build_dir) as folder:
-        server = Server(build_dir, "release", Path(folder, "data").resolve())
-        server.create()
-        print(accuracy.HEADER)
-        for table in accuracy.CORPUS:
-            figures = [f"{figure:,.2f}" for figure in astuple(accuracy.measure(server, table))]
-            print(f"| {table.name} | {' | '.join(figures)} |", flush=True)
-
-
-def compare_instructions(chosen: list[Workload], stock: Server, build_dir: Path) -> None:
-    print(instructions.HEADER)
-    servers = stock, Server(build_dir, "release", stock.datadir)
-    for name in [workload.name for workload in chosen if workload.name in CACHED]:
-        counts = [instructions.count(server, CACHED[name]) for server in servers]
-        print(instructions.row(name, *counts), flush=True)
-
-
-def compare_reads(chosen: list[Workload], arguments: argparse.Namespace, scratch: Path) -> None:
-    by_disk: dict[str, list[Workload]] = {}
-    for workload in chosen:
-        for disk in [arguments.disk] if arguments.disk else workload.disks:
-            by_disk.setdefault(disk, []).append(workload)
-
-    with tempfile.TemporaryDirectory(dir=scratch) as folder:
-        say("loading the table with stock")
-        template = Server(arguments.build_dir, "stock", Path(folder, "data"))
-        template.create()
-        with template.running(LARGE_POOL) as sql:
-            dataset.load(sql)
-
-        if arguments.instructions:
-            compare_instructions(chosen, template, arguments.build_dir)
-            return
-        print(report.HEADER, flush=True)
-        for disk, workloads in by_disk.items():
-            with disks.mounted(disk, arguments.build_dir / "disk" / "simdisk", scratch) as files:
-                datadir = shutil.copytree(template.datadir, files / "data")
-                for workload in workloads:
-                    compare(workload, disk, datadir, arguments)
+def build_all(build_dir: Path, workloads: list[str]) -> None:
+    """All of it before anything is measured."""
+    extra = [variant for name, variant in EXTRA_BUILDS.items() if name in workloads]
+    for variant in "release", "stock", *extra:
+        build(build_dir, variant)
 
 
 def main() -> None:
     arguments = parse_arguments()
-    names = [name for name in NAMES if any(fnmatchcase(name, p) for p in arguments.workloads)]
+    build_dir = arguments.build_dir.resolve()
+    output = arguments.output or build_dir / "results.json"
+    steps = plan(arguments)
+    workloads = list(dict.fromkeys(name for _, names in steps for name in names))
     if arguments.list:
-        print("\n".join(names))
+        print("\n".join(workloads))
         return
+    if arguments.publish:
+        publish(Results.load(output))
+        return
+    if not steps:
+        raise Stop("none of those can be counted; see --instructions --list")
+    # Refuses a file that is not ours before any time is spent.
+    Results.load(output)
+    build_all(build_dir, workloads)
+
     # Unwinds, so that mounts and loop devices are removed.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
-    if arguments.accuracy:
-        compare_estimators(arguments.build_dir)
-        return
+    context = Context(
+        build_dir,
+        (arguments.scratch or build_dir).resolve(),
+        output,
+        arguments.repeats,
+        arguments.mysqld,
+        arguments.disk,
+        {f"MySQL {x.name.removeprefix('mysql-')}": x for x in arguments.mysql},
+        workloads,
+        Results(describe_machine(build_dir)),
+    )
+    try:
+        for part, names in steps:
+            part.run(context, names)
+    finally:
+        for name, table in tables.render_all(context.measured).items():
+            print(f"\n{name}\n\n{table}")
+    say(f"the samples are in {output}")
 
-    scratch = (arguments.scratch or arguments.build_dir).resolve()
-    if reads := [workload for workload in WORKLOADS if workload.name in names]:
-        compare_reads(reads, arguments, scratch)
-    loads = [load for load in LOADS if load.name in names]
-    if loads and not arguments.instructions:
-        rivals = [Contender(f"MySQL {prefix.name}", mysql=prefix) for prefix in arguments.mysql]
-        runner = writes.Runner(
-            arguments.build_dir, scratch, arguments.repeats, arguments.mysqld, rivals
-        )
-        print(f"\n{writes.HEADER}", flush=True)
-        for load in loads:
-            runner.run(load, arguments.disk)
 
-
-run_main(main)
+if __name__ == "__main__":
+    run_main(main)

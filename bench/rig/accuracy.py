@@ -1,20 +1,17 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """How wrong the two range estimators are, over a corpus of awkward tables."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from random import Random
 from statistics import mean
 
+from .context import Context
+from .results import Result
 from .server import Server, Session
 
 ROWS = 104_000
 RANGES = 150
 SERVER_OPTIONS = ["--innodb-buffer-pool-size=256M", "--innodb-flush-log-at-trx-commit=0"]
-HEADER = (
-    "| Table | Mean error, stock | Outrider | Worst error, stock | Outrider"
-    " | Worst against stock | Leaves an estimate, stock | Outrider |\n"
-    "|---|--:|--:|--:|--:|--:|--:|--:|"
-)
 
 
 @dataclass(frozen=True)
@@ -118,3 +115,14 @@ def _compare(sql: Session) -> Errors:
         mean(leaves["leaves"]),
         mean(leaves["nodes"]),
     )
+
+
+def run(context: Context, names: list[str]) -> None:
+    with context.folder() as folder:
+        server = context.server("release", folder / "data")
+        server.create()
+        for table in CORPUS:
+            context.progress(names[0], table.name)
+            result = Result("accuracy", {"Table": table.name})
+            result.add("Outrider", **asdict(measure(server, table)))
+            context.record(result)

@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
-from lib.command import Stop
+from lib.command import Stop, run
 
 
 @dataclass(frozen=True)
@@ -35,19 +35,12 @@ FILE_SYSTEMS = {
 SIZE_MIB = 2048
 
 
-def _run(*command: str | Path) -> str:
-    result = subprocess.run(command, check=False, capture_output=True, text=True)
-    if result.returncode:
-        raise Stop(f"{command[0]} failed: {result.stderr.strip()}")
-    return result.stdout.strip()
-
-
 def _unmount(folder: Path) -> None:
     for _ in range(500):
         if subprocess.run(["umount", folder], check=False, capture_output=True).returncode == 0:
             return
         time.sleep(0.02)
-    _run("umount", folder)
+    run("umount", folder)
 
 
 def missing_prerequisite(file_system: str = "ext4") -> str | None:
@@ -89,15 +82,15 @@ class Disk:
         return int(answer)
 
     def _attach(self, make_file_system: Sequence[str] = ()) -> None:
-        device = Path(_run("losetup", "--find", "--show", "--direct-io=on", self._image))
-        self._attachment.callback(_run, "losetup", "--detach", device)
+        device = Path(run("losetup", "--find", "--show", "--direct-io=on", self._image).strip())
+        self._attachment.callback(run, "losetup", "--detach", device)
         # The setting outlives the attachment.
         write_cache = Path("/sys/block", device.name, "queue/write_cache")
         self._attachment.callback(write_cache.write_text, "write back")
         write_cache.write_text("write back" if self._profile.flush_us else "write through")
         if make_file_system:
-            _run(*make_file_system, device)
-        _run("mount", device, self.files)
+            run(*make_file_system, device)
+        run("mount", device, self.files)
         self._attachment.callback(_unmount, self.files)
 
     def _detach(self) -> None:
@@ -165,7 +158,7 @@ def simulated(
 
 
 @contextmanager
-def mounted(name: str, simdisk: Path, native_parent: Path) -> Iterator[Path]:
+def mounted(name: str, simdisk: Path, native_parent: Path, size_mib: int) -> Iterator[Path]:
     """Gives an empty folder on the named disk, and leaves nothing behind."""
     if name == NATIVE:
         with tempfile.TemporaryDirectory(dir=native_parent) as folder:
@@ -173,5 +166,5 @@ def mounted(name: str, simdisk: Path, native_parent: Path) -> Iterator[Path]:
     elif reason := missing_prerequisite():
         raise Stop(f"{reason}. The alternative is --disk {NATIVE}.")
     else:
-        with simulated(simdisk, native_parent, name) as disk:
+        with simulated(simdisk, native_parent, name, size_mib=size_mib) as disk:
             yield disk.files

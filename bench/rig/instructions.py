@@ -2,34 +2,38 @@
 """Counts the server's instructions, for differences that the clock's noise would hide."""
 
 import re
-import subprocess
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
-from .server import Server
-from .workloads import LARGE_POOL
+from lib.command import run
 
-HEADER = "| Workload | Instructions, stock | Outrider | Difference |\n|---|--:|--:|--:|"
+from .server import Server, Session
+
+# Given a function and its arguments, gives what the server executed during the call.
+Count = Callable[..., int]
 
 
-def count(server: Server, statement: str) -> int:
-    """Counts the second run of the statement; the first fills the caches."""
+@contextmanager
+def counted(server: Server, options: Sequence[str]) -> Iterator[tuple[Session, Count]]:
+    """Runs the server under Valgrind. All its threads count, and the kernel does not."""
     output = server.datadir.with_name("callgrind.out")
-    valgrind = ["valgrind", "--tool=callgrind", "--instr-atstart=no"]
+    valgrind = ["valgrind", "--tool=callgrind", "--instr-atstart=no", "--fair-sched=yes"]
     valgrind.append(f"--callgrind-out-file={output}")
 
-    def instrument(state: str) -> None:
-        command = ["vgdb", f"--pid={server.pid}", "instrumentation", state]
-        subprocess.run(command, check=True, capture_output=True)
+    def command(*words: str) -> None:
+        run("vgdb", f"--pid={server.pid}", *words)
+
+    def count(work: Callable[..., object], *arguments: object) -> int:
+        command("instrumentation", "on")
+        work(*arguments)
+        command("dump")
+        command("instrumentation", "off")
+        (dump,) = output.parent.glob(f"{output.name}.*")
+        total = int(re.findall(r"(?m)^totals: (\d+)", dump.read_text())[-1])
+        dump.unlink()
+        return total
 
     # Valgrind supports neither io_uring nor the terabytes reserved for growing the pool.
-    options = [*LARGE_POOL, "--innodb-use-native-aio=0", "--innodb-buffer-pool-size-max=512M"]
-    with server.running(options, under=valgrind) as sql:
-        sql(statement)
-        instrument("on")
-        sql(statement)
-        instrument("off")
-    return int(re.findall(r"(?m)^totals: (\d+)", output.read_text())[-1])
-
-
-def row(name: str, stock: int, outrider: int) -> str:
-    millions = f"{stock / 1e6:,.1f} M | {outrider / 1e6:,.1f} M"
-    return f"| {name} | {millions} | {outrider / stock - 1:+.1%} |"
+    fitting = ["--innodb-use-native-aio=0", "--innodb-buffer-pool-size-max=512M"]
+    with server.running([*options, *fitting], under=valgrind) as sql:
+        yield sql, count

@@ -42,7 +42,7 @@ DURABLE = ("--log-bin=log", "--server-id=1", "--binlog-format=ROW", "--sync-binl
 EVERY_DISK = ("cloud", "volatile", "native")
 
 LOADS = [
-    Load("commit", (PREALLOCATE, BOTH, UNSAFE), DURABLE, disks=EVERY_DISK),
+    Load("commit", (PREALLOCATE, BOTH, UNSAFE), DURABLE, disks=(*EVERY_DISK, "array")),
     Load("group-commit", (OLD_WAY, BOTH), DURABLE, SLAP, clients=(1, 5, 10, 20, 30, 50)),
     Load("commit-rotating", (PREALLOCATE, BOTH), (*DURABLE, "--max-binlog-size=1M"), clients=(32,)),
     # Another size than the template's makes the server create its redo log anew.

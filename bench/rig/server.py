@@ -2,6 +2,7 @@
 """A throwaway server from a build folder, on a unix socket and, if asked, on loopback."""
 
 import os
+import shlex
 import shutil
 import socket
 import subprocess
@@ -15,19 +16,29 @@ from typing import Any
 
 import pymysql
 
-from lib.command import Stop
+from lib.command import Stop, build_command
 
 Rows = tuple[tuple[Any, ...], ...]
 
 VARIANTS = {
     "release": "outrider/release",
     "debug": "outrider/debug",
+    "profiled": "outrider/profiled",
+    "optimised": "outrider/optimised",
     "stock": "stock/release",
     "serialised": "serialised/release",
 }
 LOOPBACK = "127.0.0.1"
 # Root has no password, so it must not be reachable through a port.
 _SOCKET_ACCOUNTS_ONLY = "DELETE FROM mysql.global_priv WHERE Host NOT IN ('localhost', '');"
+
+
+def reserve_port() -> socket.socket:
+    """Bound but not listening: a server may bind too, and no connection gets the port."""
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind((LOOPBACK, 0))
+    return holder
 
 
 class Session:
@@ -51,8 +62,8 @@ class Server:
         self, build_dir: Path, variant: str, datadir: Path, log: Path | None = None
     ) -> None:
         self.binaries = build_dir.resolve() / VARIANTS[variant]
-        # That variant builds only its server.
-        with_clients = "stock" if variant == "serialised" else variant
+        # These variants build only their server.
+        with_clients = {"serialised": "stock", "profiled": "release"}.get(variant, variant)
         self._clients = build_dir.resolve() / VARIANTS[with_clients] / "client"
         self.datadir = datadir
         self.log = log or datadir.with_name(f"{datadir.name}.log")
@@ -61,12 +72,17 @@ class Server:
         self._port_holder: socket.socket | None = None
         self.socket = Path()
         if not (self.binaries / "sql" / "mariadbd").exists():
-            raise Stop(f"build the server first: cmake --build {build_dir} --target {variant}")
+            raise Stop(f"build the server first: {shlex.join(build_command(build_dir, variant))}")
 
     @property
     def pid(self) -> int:
         assert self._process
         return self._process.pid
+
+    def memory_mib(self, field: str) -> float:
+        """VmRSS is what is resident now, and VmHWM its peak."""
+        status = Path(f"/proc/{self.pid}/status").read_text()
+        return int(status.partition(f"{field}:")[2].split()[0]) / 1024
 
     def client(self, name: str) -> list[str]:
         program = self._clients / name
@@ -108,10 +124,7 @@ class Server:
     def listen_on_loopback(self) -> None:
         """From the next start on, and always on the same port."""
         if not self._port_holder:
-            # Bound but not listening: the server may bind too, and no connection gets the port.
-            self._port_holder = socket.socket()
-            self._port_holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-            self._port_holder.bind((LOOPBACK, 0))
+            self._port_holder = reserve_port()
             weakref.finalize(self, self._port_holder.close)
 
     @property

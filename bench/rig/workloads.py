@@ -117,15 +117,15 @@ SCAN = "SELECT COUNT(*), SUM(CRC32(pad)) FROM t"
 BKA = "SET join_cache_level = 6, optimizer_switch = 'mrr=on'"
 
 
-def _jumping_queries(seed: int) -> dict[str, str]:
+def _jumping_queries(seed: int, scale: int = 1) -> dict[str, str]:
     low = random.Random(seed).randrange(ROWS - GROUP_ROWS)
     return {
-        "secondary-range": f"SELECT pad FROM t WHERE a BETWEEN {low} AND {low + 1999}",
+        "secondary-range": f"SELECT pad FROM t WHERE a BETWEEN {low} AND {low + 2000 * scale - 1}",
         "one-key-value": f"SELECT pad FROM t WHERE grp = {low % (ROWS // GROUP_ROWS)}",
         "in-primary": f"SELECT pad FROM t WHERE id IN ({_keys(1000, seed)})",
         "in-secondary": f"SELECT pad FROM t WHERE c IN ({_keys(150, seed)})",
         "join": "SELECT i.pad FROM t AS o STRAIGHT_JOIN t AS i ON i.id = o.c"
-        f" WHERE o.id BETWEEN {low} AND {low + 1499}",
+        f" WHERE o.id BETWEEN {low} AND {low + 1500 * scale - 1}",
     }
 
 
@@ -156,6 +156,15 @@ def point_reads_beside_scan(server: Server, sql: Session) -> Outcome:
     return Outcome(statistics.median(waits), "")
 
 
+HEADLINE = ("scan", "secondary-range", "join")
+
+
+def headline_reads(scale: int) -> list[Workload]:
+    """For a table of `scale` times the rows, of which each reads as many times more."""
+    rows = {name: _total(rows) for name, rows in _jumping_queries(0, scale).items()}
+    return [Workload(name, query({**rows, "scan": SCAN}[name])) for name in HEADLINE]
+
+
 _JUMPING = _jumping_queries(seed=0)
 # The clustered index has about 6,600 pages, or 104 MiB.
 _QUARTER_POOL = ("--innodb-buffer-pool-size=26M",)
@@ -165,7 +174,7 @@ _WIDE_RANGES = (
 )
 
 WORKLOADS = [
-    Workload("scan", query(SCAN), disks=("cloud", "array", "native")),
+    Workload("scan", query(SCAN), disks=("cloud", "volatile", "array", "native")),
     Workload("dump", dump),
     Workload("scan-backward", query(_total(f"SELECT pad FROM t ORDER BY id DESC LIMIT {ROWS}"))),
     Workload("scan-small-pool", query(SCAN), options=_QUARTER_POOL),

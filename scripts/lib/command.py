@@ -23,6 +23,18 @@ def default_cache_dir() -> Path:
     return Path(os.environ.get("OUTRIDER_CACHE_DIR", standard))
 
 
+def build_command(build_dir: Path, variant: str) -> list[str]:
+    if variant == "optimised":
+        return ["env", f"OUTRIDER_BUILD_DIR={build_dir}", f"{REPOSITORY}/scripts/optimise"]
+    return ["cmake", "--build", str(build_dir), "--target", variant]
+
+
+def build(build_dir: Path, variant: str) -> None:
+    """Shows its progress."""
+    if subprocess.run(build_command(build_dir, variant), check=False, stdout=sys.stderr).returncode:
+        raise Stop(f"building {variant} failed, for the reason above.")
+
+
 def say(message: str) -> None:
     print(f"outrider: {message}", file=sys.stderr, flush=True)
 

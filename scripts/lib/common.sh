@@ -13,9 +13,13 @@ stop() {
   exit 1
 }
 
+configure() {
+  [[ -f $build_dir/release-options.cmake ]] || cmake -S "$repository" -B "$build_dir"
+}
+
 # Builds the given variants: release, debug or stock.
 build() {
-  [[ -f $build_dir/release-options.cmake ]] || cmake -S "$repository" -B "$build_dir"
+  configure
   local variant
   for variant; do
     cmake --build "$build_dir" --target "$variant"
@@ -35,16 +39,20 @@ use_python_tools() {
   PATH=$venv/bin:$PATH
 }
 
-# Installs the real MySQL 5.7 that tests/mysql5 compares with. Without it they are skipped.
-install_mysql57() {
-  local prefix=$cache_dir/mysql-5.7.20
+# Installs conda-forge's NAME=VERSION into the cache, as mysql-VERSION.
+install_mysql() {
+  local prefix=$cache_dir/mysql-${1#*=}
   [[ ! -x $prefix/bin/mysqld ]] || return 0
-  if ! command -v micromamba >/dev/null; then
-    say "NOT TESTING against MySQL 5.7: install micromamba, or put MySQL into $prefix"
-    return 0
-  fi
-  say "installing MySQL 5.7 into $prefix"
-  micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge mysql=5.7.20
+  command -v micromamba >/dev/null || return 1
+  say "installing MySQL into $prefix"
+  micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "$1" ||
+    stop "micromamba could not install $1"
+}
+
+# The real MySQL 5.7 that tests/mysql5 compares with. Without it they are skipped.
+install_mysql57() {
+  install_mysql mysql=5.7.20 ||
+    say "NOT TESTING against MySQL 5.7: install micromamba, or put it into $cache_dir/mysql-5.7.20"
 }
 
 # Builds the unit tests and the simulated disk, which need nothing of upstream.

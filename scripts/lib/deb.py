@@ -4,13 +4,12 @@ That keeps the service, the configuration files and the split from the client pa
 as the distribution has them, so dpkg asks nothing in either direction.
 """
 
-import re
 import shutil
 from email.parser import HeaderParser
 from pathlib import Path
 
+from . import debian_packages
 from .command import REPOSITORY, Stop, run
-from .upstream import release_of
 
 NAME = "outrider-server"
 # The last one's maintainer scripts are kept.
@@ -20,6 +19,8 @@ CRACKLIB = "mariadb-plugin-cracklib-password-check"
 ADDED = {
     "bin/mariadb-binlog": "usr/bin/outrider-binlog",
     "bin/outrider-binlog-trim": "usr/bin/outrider-binlog-trim",
+    "bin/outrider-storage-check": "usr/bin/outrider-storage-check",
+    "support-files/outrider-two-devices.cnf": "usr/share/outrider/outrider-two-devices.cnf",
     "support-files/outrider.cnf": "etc/mysql/outrider.cnf",
 }
 PLUGINS = "lib/mysql/plugin"
@@ -49,32 +50,15 @@ class Package:
         self._version = f"{release}-0+outrider{revision}"
         self._relations: dict[str, list[str]] = {}
         self._root.mkdir(parents=True)
-        version = self._download(release)
-        if release_of(version)[:2] != release_of(release)[:2]:
-            raise Stop(
-                f"this machine's mariadb-server is {version}, so it cannot package {release}. "
-                "Use the Debian release that has this series, or --no-deb."
-            )
-        for name in STOCK:
-            (file,) = scratch.glob(f"{name}_*.deb")
+        try:
+            files = debian_packages.download(STOCK, release, scratch)
+        except Stop as error:
+            raise Stop(f"{error} To do without the .deb, add --no-deb.") from None
+        for file in files:
             run("dpkg-deb", "--extract", file, self._root)
             run("dpkg-deb", "--control", file, self._control)
             for field, value in HeaderParser().parsestr(run("dpkg-deb", "--field", file)).items():
                 self._relations.setdefault(field, []).extend(value.split(", "))
-
-    def _download(self, release: str) -> str:
-        """Prefers our own release. A mirror may list one that it does not deliver."""
-        listed = re.findall(r"\| (\S+) \|.* Packages", run("apt-cache", "madison", STOCK[-1]))
-        failure = Stop("apt knows no mariadb-server. Run apt-get update, or use --no-deb.")
-        for version in sorted(listed, key=lambda x: release_of(x) != release_of(release)):
-            try:
-                run("apt-get", "download", *(f"{x}={version}" for x in STOCK), cwd=self._scratch)
-                return str(version)
-            except Stop as error:
-                failure = error
-                for file in self._scratch.glob("*.deb"):
-                    file.unlink()
-        raise failure
 
     def copy_debians_scripts(self, folder: Path) -> None:
         """The part of the package that is Debian's. It is its own source."""
@@ -95,6 +79,7 @@ class Package:
             elif name.startswith("usr/share/") and path.suffix in (".sql", ".sys", ".xml"):
                 shutil.copyfile(twin, path)
         for source, target in ADDED.items():
+            (self._root / target).parent.mkdir(exist_ok=True)
             shutil.copy(installed / source, self._root / target)
         for pattern in ADDED_PLUGINS:
             for plugin in (installed / PLUGINS).glob(pattern):
@@ -132,7 +117,7 @@ class Package:
             "Installed-Size": sum(path.stat().st_size for path in _files(self._root)) // 1024,
             "Pre-Depends": inherited("Pre-Depends"),
             "Depends": inherited("Depends", *self._libraries()),
-            "Recommends": inherited("Recommends"),
+            "Recommends": inherited("Recommends", "fio", "python3"),
             "Provides": inherited("Provides", *(f"{x} (= 1:{last_of_series})" for x in STOCK)),
             "Breaks": inherited("Breaks"),
             "Conflicts": inherited("Conflicts", *STOCK, CRACKLIB),

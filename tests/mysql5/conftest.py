@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from switching import Site
 
-from rig.mysql import MysqlServer
+from rig.peers import MysqlServer
 
 
 @pytest.fixture(scope="session")

@@ -13,7 +13,7 @@ import pymysql
 import pytest
 from binlogs import run
 
-from rig.mysql import MysqlServer
+from rig.peers import MysqlServer
 from rig.server import Server
 
 CASES = Path(__file__).parent / "cases"

@@ -25,10 +25,11 @@ needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="NOT TESTED: this need
 
 
 @pytest.fixture(scope="module")
-def packages(build_dir, tmp_path_factory):
+def packages(request, build_dir, tmp_path_factory):
     folder = tmp_path_factory.mktemp("packages")
     script = REPOSITORY / "scripts" / "package"
-    succeed(sys.executable, script, "--build-dir", build_dir, "--output", folder)
+    options = [] if request.config.getoption("variant") == "optimised" else ["--no-optimise"]
+    succeed(sys.executable, script, "--build-dir", build_dir, "--output", folder, *options)
     return folder
 
 

@@ -1,18 +1,25 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""An installed MySQL release, to compare with."""
+"""Servers that others have built, to compare with."""
 
 import os
 import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
-from lib.command import Stop
+from lib import debian_packages
+from lib.command import Stop, run
+from lib.tree import Tree
 
 from .server import Server, Session
 
 
 class MysqlServer(Server):
-    def __init__(self, build_dir: Path, prefix: Path, datadir: Path, log: Path) -> None:
+    # 5.7 would read from the page cache, and later releases would log the loading.
+    COLD = ("--innodb-flush-method=O_DIRECT", "--skip-log-bin")
+
+    def __init__(
+        self, build_dir: Path, prefix: Path, datadir: Path, log: Path | None = None
+    ) -> None:
         super().__init__(build_dir, "release", datadir, log)
         self._prefix = prefix.resolve()
         if not (prefix / "bin" / "mysqld").exists():
@@ -36,3 +43,18 @@ class MysqlServer(Server):
     def connect(self) -> Session:
         Session(self.socket)("CREATE DATABASE IF NOT EXISTS test")
         return super().connect()
+
+
+class DebianServer(Server):
+    """The distribution's binary, unpacked into a folder."""
+
+    def __init__(self, build_dir: Path, folder: Path, datadir: Path) -> None:
+        super().__init__(build_dir, "release", datadir)
+        self._base = folder / "usr"
+        folder.mkdir()
+        release = Tree(build_dir).release()
+        (package,) = debian_packages.download(["mariadb-server-core"], release, folder)
+        run("dpkg-deb", "--extract", package, folder)
+
+    def program(self) -> list[str]:
+        return [str(self._base / "sbin" / "mariadbd"), "--no-defaults", f"--basedir={self._base}"]

@@ -1,0 +1,49 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Keeps results in bench/results, and generates BUILD-PERF.md's tables from there."""
+
+import re
+
+from lib.command import REPOSITORY, Stop, say
+
+from . import charts, tables
+from .results import Results
+
+PAGE = REPOSITORY / "BUILD-PERF.md"
+KEPT = REPOSITORY / "bench" / "results"
+_CHARTED_SERIES = "10.11"
+_BLOCK = re.compile(r"(?ms)^(<!-- ([\d.]+) ([\w-]+) -->\n).*?^(<!-- end -->)")
+
+
+def _kept(series: str) -> Results:
+    return Results.load(KEPT / f"{series}.json")
+
+
+def regenerated(page: str) -> str:
+    """Fills each block between <!-- SERIES TABLE --> and <!-- end -->."""
+
+    def fill(block: re.Match[str]) -> str:
+        opening, series, name, closing = block.groups()
+        results = _kept(series)
+        machine = "MariaDB {upstream}; {processor}, {memory}; {system}; {compiler}."
+        blocks = tables.render_all(results)
+        if results.machine:
+            blocks["machine"] = machine.format_map(results.machine)
+        return f"{opening}\n{blocks.get(name, 'Not measured.')}\n\n{closing}"
+
+    return _BLOCK.sub(fill, page)
+
+
+def publish(new: Results) -> None:
+    if not new.results:
+        raise Stop("there are no results to publish; run the benchmark first")
+    series = ".".join(new.machine["upstream"].split(".")[:2])
+    kept = _kept(series)
+    if kept.machine != new.machine:
+        say(f"the page names one machine and release, so {series} now has only these results")
+        kept = Results(new.machine)
+    for result in new.results:
+        kept.put(result)
+    KEPT.mkdir(exist_ok=True)
+    kept.save(KEPT / f"{series}.json")
+    PAGE.write_text(regenerated(PAGE.read_text()))
+    charts.draw_all(_kept(_CHARTED_SERIES), REPOSITORY / "docs" / "charts")

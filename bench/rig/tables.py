@@ -1,0 +1,173 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Turns results into Markdown tables."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from .figures import Figure, figure, gain
+from .loads import BOTH, LOADS, PREALLOCATE
+from .results import Result, Results
+
+# Cells by their heading. A table has every heading that any of its rows has.
+Row = dict[str, str]
+Rows = Iterator[Row]
+_TEXT_COLUMNS = {"Workload", "Disk", "Table", "Server", "Gain", "Options"}
+
+
+def _markdown(rows: list[Row]) -> str:
+    headings = list(dict.fromkeys(heading for row in rows for heading in row))
+    cells = [headings, *([row.get(heading, "") for heading in headings] for row in rows)]
+    lines = [f"| {' | '.join(line)} |" for line in cells]
+    rule = "".join("---|" if heading in _TEXT_COLUMNS else "--:|" for heading in headings)
+    return "\n".join([lines[0], f"|{rule}", *lines[1:]])
+
+
+def _each(table: str, cells: Callable[[Result], Row], results: Results) -> Rows:
+    return ({**result.case, **cells(result)} for result in results.of(table))
+
+
+def _whole(result: Result, server: str, name: str) -> str:
+    return f"{figure(result, server, name).value:,.0f}"
+
+
+def _gains(result: Result) -> Row:
+    return {server: gain(result, server).as_ratio() for server in list(result.servers)[1:]}
+
+
+def _read(result: Result) -> Row:
+    return {
+        "Stock": figure(result, "stock", "seconds").as_time(),
+        "Outrider": figure(result, "Outrider", "seconds").as_time(),
+        "Speed-up": gain(result, "Outrider").as_ratio(),
+        "Pages read, stock / ours": " / ".join(
+            _whole(result, server, "pages") for server in ("stock", "Outrider")
+        ),
+    }
+
+
+def _times(result: Result) -> Row:
+    return {"Stock": figure(result, "stock", "seconds").as_time(), **_gains(result)}
+
+
+def _reads_beside_mysql(results: Results) -> Rows:
+    return ({**x.case, **_times(x)} for x in results.of("reads") if len(x.servers) > 2)
+
+
+def _instructions(result: Result) -> Row:
+    counts = {x: figure(result, x, "instructions").value for x in result.servers}
+    cells = {server.capitalize(): f"{count / 1e6:.1f} M" for server, count in counts.items()}
+    return {**cells, "Ratio": f"{gain(result, 'Outrider').value:.3f}"}
+
+
+def _accuracy(result: Result) -> Row:
+    def shown(*names: str) -> str:
+        return " / ".join(f"{figure(result, 'Outrider', name).value:,.2f}" for name in names)
+
+    return {
+        "Mean error, stock / ours": shown("mean_stock", "mean_ours"),
+        "Worst error": shown("worst_stock", "worst_ours"),
+        "Worst against stock": shown("worst_ratio"),
+        "Leaves an estimate": shown("leaves_stock", "leaves_ours"),
+    }
+
+
+def _scale(result: Result) -> Row:
+    def growth(name: str, show: Callable[[Figure], str]) -> str:
+        small, large = (figure(result, scale, name) for scale in result.servers)
+        return f"{show(small)} → {show(large)} ({large.value / small.value:.1f}x)"
+
+    return {
+        "Pages read": growth("pages", lambda x: f"{x.value:,.0f}"),
+        "Time": growth("seconds", Figure.as_time),
+        "Peak memory, MiB": growth("peak_mib", lambda x: f"{x.value:,.0f}"),
+    }
+
+
+def _rates(result: Result) -> Row:
+    baseline = next(iter(result.servers))
+    return {f"{baseline}, a second": figure(result, baseline, "rate").as_count(), **_gains(result)}
+
+
+def _rates_and_syncs(result: Result) -> Row:
+    return {
+        server: f"{_whole(result, server, 'rate')} / {figure(result, server, 'syncs').value:.2f}"
+        for server in result.servers
+    }
+
+
+def _slow_commits(result: Result) -> Row:
+    return {x: f"{figure(result, x, 'slow_ms').value:.1f} ms" for x in result.servers}
+
+
+def _family(data: str, results: Results) -> Rows:
+    rows: dict[tuple[str, ...], Row] = {}
+    for result in results.of("sysbench", Data=data):
+        case = {x: y for x, y in result.case.items() if x not in ("Data", "Clients")}
+        row, clients = rows.setdefault(tuple(case.values()), case), result.case["Clients"]
+        if clients == "1":
+            row["Stock, a second"] = _whole(result, "stock", "rate")
+        row[f"{clients} client{'' if clients == '1' else 's'}"] = _gains(result)["Outrider"]
+    for result in results.of("sysbench-instructions", Data=data):
+        case = {x: y for x, y in result.case.items() if x != "Data"}
+        timed = [row for row in rows.values() if case.items() <= row.items()]
+        for row in timed or [rows.setdefault(tuple(case.values()), case)]:
+            row["Instructions"] = _instructions(result)["Ratio"]
+    return iter(rows.values())
+
+
+def _allocators(results: Results) -> Rows:
+    for result in results.of("allocators"):
+        for server in result.servers:
+            yield {
+                "Server": server,
+                **result.case,
+                "Transactions a second": figure(result, server, "rate").as_count(),
+                "Resident before, MiB": _whole(result, server, "before_mib"),
+                "Peak": _whole(result, server, "peak_mib"),
+                "After": _whole(result, server, "after_mib"),
+            }
+
+
+def _predictions(results: Results) -> Rows:
+    for result in results.of("storage-check"):
+        disk = result.case["Disk"]
+        scans = results.of("reads", Workload="scan", Disk=disk)
+        commits = results.of("commit", Clients="1", Disk=disk)
+        measured = {
+            "cold_scan": [gain(x, "Outrider") for x in scans],
+            "binlog_preallocate": [gain(x, PREALLOCATE.name) for x in commits],
+            "binlog_in_redo": [gain(x, BOTH.name) for x in commits],
+        }
+        row = dict(result.case)
+        for name, predicted in result.servers["predicted"].items():
+            values = [predicted[0], *(x.value for x in measured[name][:1])]
+            row[f"`{name}`"] = " / ".join(f"{value:.1f}x" for value in values)
+        yield row
+
+
+_CELLS: dict[str, Callable[[Result], Row]] = {
+    "reads": _read,
+    "window": _times,
+    "scale": _scale,
+    "instructions": _instructions,
+    "accuracy": _accuracy,
+    **{load.name: _rates for load in LOADS},
+    "group-commit": _rates_and_syncs,
+    "commit-rotating": _slow_commits,
+    "handlersocket": _rates,
+    "optimised": _rates,
+}
+_TABLES: dict[str, Callable[[Results], Rows]] = {
+    **{table: partial(_each, table, cells) for table, cells in _CELLS.items()},
+    "reads-beside-mysql": _reads_beside_mysql,
+    "sysbench-cached": partial(_family, "cached"),
+    "sysbench-4x-pool": partial(_family, "4x pool"),
+    "allocators": _allocators,
+    "storage-check": _predictions,
+}
+
+
+def render_all(results: Results) -> dict[str, str]:
+    """Leaves out the tables that have no row."""
+    tables = {name: list(rows(results)) for name, rows in _TABLES.items()}
+    return {name: _markdown(rows) for name, rows in tables.items() if rows}

@@ -1,0 +1,49 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""The benchmark's arithmetic and files. Nothing here is timed."""
+
+import pytest
+
+from lib.command import Stop
+from rig import publish, tables
+from rig.figures import gain
+from rig.results import Result, Results
+
+
+def result(table, figure, stock, ours, **case):
+    return Result(table, case, {"stock": {figure: stock}, "Outrider": {figure: ours}})
+
+
+def test_the_page_shows_the_kept_results():
+    page = publish.PAGE.read_text()
+    assert page.count("<!-- end -->") > 10 and "Not measured" not in page
+    assert publish.regenerated(page) == page, "run bench/run --publish; do not edit its tables"
+
+
+def test_a_gain_is_above_one_and_drift_cancels():
+    assert gain(result("", "rate", [10, 20], [20, 40]), "Outrider").as_ratio() == "2.00x ±0%"
+    assert gain(result("", "seconds", [9, 11], [1, 1]), "Outrider").as_ratio() == "10.0x ±10%"
+    assert gain(result("", "instructions", [98], [100]), "Outrider").as_ratio() == "0.98x"
+
+
+def test_a_row_of_the_family_gathers_its_cases():
+    case = {"Workload": "insert", "Data": "cached"}
+    results = [result("sysbench", "rate", [100], [x], **case, Clients=str(x)) for x in (1, 200)]
+    results.append(result("sysbench-instructions", "instructions", [99], [100], **case))
+    table = tables.render_all(Results({}, results))["sysbench-cached"]
+    assert table.splitlines()[2:] == ["| insert | 100 | 0.01x | 2.00x | 0.990 |"]
+
+
+def test_measuring_again_replaces_only_that_case(tmp_path):
+    kept = Results({"upstream": "10.11.1"})
+    for disk, rate in ("cloud", 1), ("array", 2), ("cloud", 3):
+        kept.put(result("commit", "rate", [1], [rate], Disk=disk))
+    kept.save(tmp_path / "results.json")
+    loaded = Results.load(tmp_path / "results.json")
+    assert [gain(x, "Outrider").value for x in loaded.results] == [3, 2]
+
+
+@pytest.mark.parametrize("content", [b"", b"\xff", b"[]", b'{"version": 2}', b'{"version": 1}'])
+def test_a_foreign_file_is_refused(tmp_path, content):
+    (tmp_path / "results.json").write_bytes(content)
+    with pytest.raises(Stop, match="results.json"):
+        Results.load(tmp_path / "results.json")
