@@ -11,7 +11,18 @@ from pathlib import Path
 
 from lib.command import Stop, build, run_main, say
 
-from . import accuracy, allocators, disks, family, handlersocket, predictions, reads, tables, writes
+from . import (
+    accuracy,
+    allocators,
+    charts,
+    disks,
+    family,
+    handlersocket,
+    predictions,
+    reads,
+    tables,
+    writes,
+)
 from .context import Context, describe_machine
 from .publish import publish
 from .results import Results
@@ -107,6 +118,7 @@ def main() -> None:
         return
     if arguments.publish:
         publish(Results.load(output))
+        charts.draw_all()
         return
     if not steps:
         raise Stop("none of those can be counted; see --instructions --list")

@@ -5,16 +5,15 @@ import re
 
 from lib.command import REPOSITORY, Stop, say
 
-from . import charts, tables
+from . import tables
 from .results import Results
 
 PAGE = REPOSITORY / "BUILD-PERF.md"
 KEPT = REPOSITORY / "bench" / "results"
-_CHARTED_SERIES = "10.11"
 _BLOCK = re.compile(r"(?ms)^(<!-- ([\d.]+) ([\w-]+) -->\n).*?^(<!-- end -->)")
 
 
-def _kept(series: str) -> Results:
+def kept_results(series: str) -> Results:
     return Results.load(KEPT / f"{series}.json")
 
 
@@ -23,7 +22,7 @@ def regenerated(page: str) -> str:
 
     def fill(block: re.Match[str]) -> str:
         opening, series, name, closing = block.groups()
-        results = _kept(series)
+        results = kept_results(series)
         machine = "MariaDB {upstream}; {processor}, {memory}; {system}; {compiler}."
         blocks = tables.render_all(results)
         if results.machine:
@@ -37,7 +36,7 @@ def publish(new: Results) -> None:
     if not new.results:
         raise Stop("there are no results to publish; run the benchmark first")
     series = ".".join(new.machine["upstream"].split(".")[:2])
-    kept = _kept(series)
+    kept = kept_results(series)
     if kept.machine != new.machine:
         say(f"the page names one machine and release, so {series} now has only these results")
         kept = Results(new.machine)
@@ -46,4 +45,3 @@ def publish(new: Results) -> None:
     KEPT.mkdir(exist_ok=True)
     kept.save(KEPT / f"{series}.json")
     PAGE.write_text(regenerated(PAGE.read_text()))
-    charts.draw_all(_kept(_CHARTED_SERIES), REPOSITORY / "docs" / "charts")

@@ -14,9 +14,9 @@ from rig.server import Server
 HERE = Path(__file__).parent
 # Server options, and visits to the shop. Counts, not seconds: any machine gives the same mix.
 PHASES = {
-    "cached": (["--innodb-buffer-pool-size=256M"], 6000),
-    "durable binary log": ([*DURABLE, *BOTH.options], 1500),
-    "small buffer pool": (["--innodb-buffer-pool-size=12M", "--log-bin=log"], 600),
+    "cached": (["--innodb-buffer-pool-size=256M"], 2500),
+    "durable binary log": ([*DURABLE, *BOTH.options], 500),
+    "small buffer pool": (["--innodb-buffer-pool-size=12M", "--log-bin=log"], 200),
 }
 
 
@@ -29,7 +29,7 @@ def _run_client(server: Server, name: str, given: bytes = b"") -> bytes:
 
 
 def main() -> None:
-    build_dir = Path(sys.argv[1])
+    build_dir = Path(sys.argv[1]).resolve()
     with tempfile.TemporaryDirectory(dir=build_dir) as folder:
         datadir = Path(folder, "data")
         Server(build_dir, "release", datadir).create()

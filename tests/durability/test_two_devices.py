@@ -25,7 +25,8 @@ def test_a_server_moves_to_two_devices_and_survives_a_power_cut(
     before = InstalledServer(build_dir, prefix, tmp_path / "data", "log_bin=binlog")
     before.create(["--innodb-log-file-size=16M"])
     with before.running() as sql:
-        sql("CREATE TABLE t (id INT PRIMARY KEY) SELECT 0 AS id")
+        sql("CREATE TABLE t (id INT PRIMARY KEY)")
+        sql("INSERT INTO t VALUES (0)")
     shutil.move(before.datadir, tables)
     succeed("sh", "-ec", here(re.search(r"(?s)```sh\n(cd /srv.*?)```", PAGE)[1]))
 

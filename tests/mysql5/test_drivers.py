@@ -4,9 +4,9 @@
 import shutil
 from pathlib import Path
 
+import installed
 import pymysql
 import pytest
-from binlogs import run
 
 DRIVERS = Path(__file__).parent / "drivers"
 CONNECTOR = "com.mysql:mysql-connector-j:8.0.33"
@@ -20,9 +20,7 @@ QUERY = (
 def succeed(program, *arguments, **options):
     if not shutil.which(program):
         pytest.skip(f"NOT TESTED: this needs {program}, which scripts/test installs")
-    result = run(program, *arguments, **options)
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout.strip()
+    return installed.succeed(program, *arguments, **options).strip()
 
 
 def with_pymysql(port, _):
