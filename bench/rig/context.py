@@ -56,12 +56,16 @@ class Context:
         say(f"[{minutes}:{seconds:02} {place}] {workload}: {detail}")
 
     def record(self, result: Result) -> None:
-        """Saves at once, so that an interrupted run keeps what it has."""
+        """Saves at once, so that an interrupted run keeps what it has.
+
+        Results of another machine or release give way.
+        """
         if self.options:
             result.case["Options"] = " ".join(self.options)
         self.measured.put(result)
         kept = Results.load(self.output)
-        kept.machine = self.measured.machine
+        if kept.machine != self.measured.machine:
+            kept = Results(self.measured.machine)
         kept.put(result)
         kept.save(self.output)
 

@@ -2,6 +2,7 @@
 """Upstream's HandlerSocket plugin: a client, and its lookups against SQL's."""
 
 import random
+import secrets
 import socket
 import tempfile
 import time
@@ -17,6 +18,8 @@ from .results import Result
 from .server import Server
 
 COLD_KEYS = 1000
+# 11.8 lets nobody in without one.
+SECRET = secrets.token_hex()
 
 
 def options(server: Server, address: str, port: str | int | Path) -> list[str]:
@@ -27,6 +30,7 @@ def options(server: Server, address: str, port: str | int | Path) -> list[str]:
         "--plugin-maturity=beta",
         f"--handlersocket-address={address}",
         f"--handlersocket-port={port}",
+        f"--handlersocket-plain-secret={SECRET}",
         "--handlersocket-threads=2",
     ]
 
@@ -34,12 +38,13 @@ def options(server: Server, address: str, port: str | int | Path) -> list[str]:
 class Client:
     """For tokens with no control character, which the protocol would escape."""
 
-    def __init__(self, address: Path | tuple[str, int]) -> None:
+    def __init__(self, address: Path | tuple[str, int], secret: str = SECRET) -> None:
         is_unix = isinstance(address, Path)
         with socket.socket(socket.AF_UNIX if is_unix else socket.AF_INET) as connection:
             connection.settimeout(60)
             connection.connect(str(address) if isinstance(address, Path) else address)
             self._stream = connection.makefile("rw")
+        self("A", 1, secret)
 
     def __call__(self, *tokens: object) -> list[str]:
         print(*tokens, sep="\t", file=self._stream, flush=True)
@@ -59,7 +64,9 @@ class Client:
 def _cached(context: Context, template: Server, folder: Path, sockets: Path) -> None:
     path = sockets / "cached"
     by_sql = family.MEMBERS[0]
-    direct = family.Member("", "handlersocket.lua", 0, (f"--handlersocket={path}",))
+    direct = family.Member(
+        "", "handlersocket.lua", 0, (f"--handlersocket={path}", f"--secret={SECRET}")
+    )
     server = context.server("release", folder / "cached")
     given = [family.POOLS["cached"], *options(server, "/", path), *context.options]
     with turns.frozen({"": server}, template, given):

@@ -41,7 +41,9 @@ def publish(new: Results) -> None:
         say(f"the page names one machine and release, so {series} now has only these results")
         kept = Results(new.machine)
     for result in new.results:
-        kept.put(result)
+        # Runs with --mysqld are experiments.
+        if "Options" not in result.case:
+            kept.put(result)
     KEPT.mkdir(exist_ok=True)
     kept.save(KEPT / f"{series}.json")
     PAGE.write_text(regenerated(PAGE.read_text()))

@@ -66,6 +66,8 @@ def _measure(place: Place, what: str, prober: Prober) -> None:
     try:
         if place.facts.file_system in _IN_MEMORY:
             raise CannotTell("the folder is in memory")
+        if what == "reads" and place.facts.file_system == "zfs":
+            raise CannotTell("ZFS may serve direct reads from its cache")
         if what == "reads":
             place.reads_by_depth = prober.reads(Path(place.path))
         elif not place.syncs:

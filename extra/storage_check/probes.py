@@ -6,13 +6,13 @@ from __future__ import annotations
 import json
 import os
 import shutil
-import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import PIPE, Popen, TimeoutExpired
 
 MIB = 1 << 20
 LARGEST_FILE = 256 * MIB
@@ -53,6 +53,20 @@ class Prober:
         except OSError as error:
             raise CannotTell(f"the scratch file failed: {error.strerror}") from None
 
+    def _run(self, command: list[str], file: int) -> str:
+        process = Popen(command, pass_fds=[file], stdout=PIPE, stderr=PIPE, errors="replace")
+        try:
+            output, errors = process.communicate(timeout=max(0, self._deadline - time.monotonic()))
+        except TimeoutExpired:
+            raise CannotTell("the disk is too slow or too busy to measure in time") from None
+        finally:
+            # Without waiting: on a stalled disk it cannot end.
+            process.kill()
+        if process.returncode:
+            complaint = (errors.strip() or f"status {process.returncode}").splitlines()[0]
+            raise CannotTell(f"fio failed: {complaint}")
+        return output
+
     def _fio(self, file: int, milliseconds: int, *options: str) -> float:
         """Gives the operations a second."""
         if not shutil.which("fio"):
@@ -60,24 +74,10 @@ class Prober:
         command = ["fio", "--name=check", "--thread", "--output-format=json", "--refill_buffers"]
         command += [f"--filename=/proc/self/fd/{file}", "--allow_file_create=0", "--fallocate=none"]
         command += [f"--runtime={milliseconds}ms", *options]
-        try:
-            result = subprocess.run(
-                command,
-                pass_fds=[file],
-                timeout=max(0, self._deadline - time.monotonic()),
-                check=False,
-                capture_output=True,
-                text=True,
-                errors="replace",
-            )
-        except subprocess.TimeoutExpired:
-            raise CannotTell("the disk is too slow or too busy to measure in time") from None
-        if result.returncode:
-            complaint = (result.stderr.strip() or f"status {result.returncode}").splitlines()[0]
-            raise CannotTell(f"fio failed: {complaint}")
+        output = self._run(command, file)
         try:
             # Warnings may come first.
-            (job,) = json.loads(result.stdout[result.stdout.index("{") :])["jobs"]
+            (job,) = json.loads(output[output.index("{") :])["jobs"]
             rate = float(job["read"]["iops"] + job["write"]["iops"])
         except (ValueError, KeyError, TypeError):
             raise CannotTell("fio's answer is not the JSON expected") from None

@@ -39,14 +39,15 @@ def _warnings(findings: Findings) -> Iterator[str]:
 def option_file(findings: Findings) -> str:
     gains = findings.gains()
     preallocated, in_redo = gains["binlog_preallocate"], gains["binlog_in_redo"]
-    lines = ["[mysqld]", "innodb_prefetch_pages = 1024", "innodb_flush_method = O_DIRECT"]
+    lines = ["[mysqld]", "innodb_flush_method = O_DIRECT"]
+    lines += ["# With loose_, stock still starts.", "loose_innodb_prefetch_pages = 1024"]
     lines += ["# The rest applies if log_bin is on.", "sync_binlog = 1"]
     if preallocated is None or in_redo is None:
         lines.append("# Syncs were not measured, so there is no advice on the faster commits.")
     else:
         lines.append("# With either of these ON, start Outrider once after a crash, before stock.")
         for name, gain in ("preallocate", preallocated), ("in_redo", in_redo / preallocated):
-            lines.append(f"binlog_{name} = {'ON' if gain >= _WORTH_A_TRADE else 'OFF'}")
+            lines.append(f"loose_binlog_{name} = {'ON' if gain >= _WORTH_A_TRADE else 'OFF'}")
     return "\n".join(lines) + "\n"
 
 

@@ -2,8 +2,8 @@
 import random
 
 import pytest
-from installed import is_listening
 
+from lib.command import Stop
 from rig import handlersocket
 from rig.server import LOOPBACK, reserve_port
 
@@ -35,7 +35,8 @@ def test_a_cold_list_of_keys_gives_the_rows_of_sql(server, index, window):
         port = holder.getsockname()[1]
         options = handlersocket.options(server, LOOPBACK, port)
         with server.running([*options, f"--innodb-prefetch-pages={window}"]) as sql:
-            assert is_listening(port)
+            with pytest.raises(Stop, match="unauth"):
+                handlersocket.Client((LOOPBACK, port), secret="wrong")
             client = handlersocket.Client((LOOPBACK, port))
             client("P", 0, "test", "t", index, "pad")
             found = client.find_all(KEYS)

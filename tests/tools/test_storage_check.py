@@ -51,8 +51,10 @@ def test_two_disks_are_told_apart_and_the_server_takes_the_advice(check, new_dis
     assert os.listdir(data) == os.listdir(logs) == ["lost+found"]
 
     settings = [x for x in found["option_file"].splitlines() if x[0] not in "#["]
-    with new_server().running([f"--{x.replace(' ', '')}" for x in settings]) as sql:
+    server = new_server()
+    with server.running([f"--{x.replace(' ', '')}" for x in settings]) as sql:
         assert sql("SELECT @@sync_binlog, @@innodb_prefetch_pages") == ((1, 1024),)
+    assert "unknown" not in server.log_tail()
 
 
 def test_a_killed_check_leaves_no_file(check, tmp_path):

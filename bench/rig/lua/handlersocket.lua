@@ -13,6 +13,7 @@ local AF_UNIX, SOCK_STREAM, LINE_BYTES = 1, 1, 4096
 sysbench.cmdline.options = {
   table_size = {"Rows in the table", 10000},
   handlersocket = {"The socket's path", ""},
+  secret = {"Its secret", ""},
 }
 
 local socket
@@ -33,6 +34,7 @@ function thread_init()
   socket = ffi.C.socket(AF_UNIX, SOCK_STREAM, 0)
   local address = ffi.new("struct unix_address", AF_UNIX, sysbench.opt.handlersocket)
   assert(ffi.C.connect(socket, address, ffi.sizeof(address)) == 0, "cannot connect")
+  assert(ask("A\t1\t" .. sysbench.opt.secret .. "\n") == "0\t1\n", "wrong secret")
   assert(ask("P\t0\ttest\tsbtest1\tPRIMARY\tc\n") == "0\t1\n", "cannot open the table")
 end
 

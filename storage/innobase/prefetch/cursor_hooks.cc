@@ -30,8 +30,8 @@ void CursorHooks::on_statement_end() {
   on_index_end();
   delete m_ranges;
   m_ranges = nullptr;
-  is_bystander = true;
   if (statement_has_missed) forget_misses();
+  if (!statement_has_missed) statement_has_prefetched = false;
 }
 
 RangeLookahead &CursorHooks::ranges() {

@@ -18,7 +18,7 @@ size_t room_below(size_t limit, size_t used) { return limit - std::min(limit, us
 
 bool start_read(const dict_index_t &index, uint32_t page_no) {
   if (!read_in_background(index, page_no)) return false;
-  is_bystander = false;
+  statement_has_prefetched = true;
   shared.read_depth.on_request(slot_capacity());
   count(shared.pages_requested);
   return true;

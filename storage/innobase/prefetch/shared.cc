@@ -11,7 +11,7 @@ namespace outrider {
 namespace prefetch {
 
 Shared shared;
-__thread bool is_bystander;
+__thread bool statement_has_prefetched;
 
 size_t pool_capacity() {
   return budget_capacity(

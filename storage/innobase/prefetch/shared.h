@@ -28,8 +28,7 @@ struct Shared {
 
 extern Shared shared;
 
-/** Whether this thread runs statements, and its current one has prefetched nothing. */
-extern __thread bool is_bystander;
+extern __thread bool statement_has_prefetched;
 
 /** The budget's size. Computed at each use, so it follows a resized pool. */
 size_t pool_capacity();
