@@ -12,9 +12,8 @@ function(outrider_add_variant target tree build_type)
 
   set(options "CMAKE_MAKE_PROGRAM=${OUTRIDER_NINJA}")
   if(target MATCHES "^(instrumented|profiled)$")
-    # gcc finds a profile by the object's path, and checks the source's, which ccache rewrites.
+    # gcc finds a profile by the object's path.
     set(folder profiled)
-    set(OUTRIDER_CCACHE OFF)
     set(goal mariadbd)
     list(APPEND options "OUTRIDER_PROFILE=${target}"
                         "CMAKE_PROJECT_INCLUDE=${PROJECT_SOURCE_DIR}/cmake/profile_flags.cmake")
