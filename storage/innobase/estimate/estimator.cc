@@ -1,9 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "estimator.h"
 
+#include "btr0btr.h"
 #include "dict0dict.h"
 #include "ut0counter.h"
 
+#include "../prefetch/key.h"
+#include "../prefetch/node_cursor.h"
+#include "../prefetch/page_read.h"
 #include "show_value.h"
 #include "needless_dives.h"
 #include "planning/row_count.h"
@@ -111,7 +115,7 @@ ha_rows rows_in_long_range(const dict_index_t &index, RangeSurvey &survey,
   wanted.reserve(samples.size());
   for (const Sample &sample : samples) wanted.push_back(sample.page_no);
   std::vector<RangeSurvey::Leaf> leaves;
-  if (!survey.read_leaves(wanted, leaves)) return 0;
+  if (!survey.read_leaves(wanted, leaves, RangeSurvey::kCountLive)) return 0;
 
   // Delete-marked records count, as they do upstream: a scan has to pass them.
   double live_density = 0;
@@ -148,6 +152,21 @@ ha_rows rows_in_range(THD *thd, dict_index_t &index, btr_pos_t &start, btr_pos_t
     }
   }
   return upstream::estimate_rows(index, start, end, false);
+}
+
+bool request_three_leaves(const dict_index_t &index, const rec_t *first,
+                          const rec_t *last) {
+  const rec_t *middle = prefetch::adjacent_user_record(first, true);
+  if (!middle) middle = prefetch::adjacent_user_record(last, false);
+  if (!middle || !page_rec_is_user_rec(last)) return false;
+  if (index.table->is_temporary()) return true;
+  prefetch::Offsets offsets;
+  for (const rec_t *pointer : {middle, last}) {
+    const uint32_t page_no =
+        btr_node_ptr_get_child_page_no(pointer, offsets.of(pointer, index));
+    if (!in_pool(index, page_no)) read_in_background(index, page_no);
+  }
+  return true;
 }
 
 bool skips_dive(THD *thd, const TABLE &table, unsigned keyno) {

@@ -2,8 +2,8 @@
 /* The number of rows in a range, for the optimizer.
 
   Leaves spanned  Method                                       Leaves read
-  1 or 2          upstream's exact count                       1 or 2
-  3 to 10         both ends exactly, the rest as the middle    3; all if those differ
+  1 to 3          upstream's exact count                       all
+  4 to 10         both ends exactly, the rest as the middle    3; all if those differ
   more            leaves times density, calibrated             0; 3 for a sampled density
 
 Which pages are read never depends on which are cached, so neither does the result. */
@@ -13,6 +13,7 @@ Which pages are read never depends on which are cached, so neither does the resu
 #include "my_base.h"
 #include "buf0types.h"
 #include "dict0types.h"
+#include "rem0types.h"
 
 class THD;
 struct btr_pos_t;
@@ -27,6 +28,13 @@ namespace estimate {
                    and the optimizer is able to take the correction */
 ha_rows rows_in_range(THD *thd, dict_index_t &index, btr_pos_t &start, btr_pos_t &end,
                       ha_rows &table_rows);
+
+/** Lets upstream's descent read a range's three leaves together. A survey would cost a
+short query a tenth of its time.
+@param first, last  the pointers to the outer two, in latched pages
+@return false if a page is damaged */
+bool request_three_leaves(const dict_index_t &index, const rec_t *first,
+                          const rec_t *last);
 
 /** @return whether no estimate for this index can change the statement's plan */
 bool skips_dive(THD *thd, const TABLE &table, unsigned keyno);

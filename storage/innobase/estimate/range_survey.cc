@@ -96,7 +96,9 @@ bool RangeSurvey::survey_level(const std::vector<Node> &nodes) {
   const rec_t *last = search(nodes.back().block, m_end, false);
   if (!first || !last || !page_rec_is_user_rec(first) || !page_rec_is_user_rec(last))
     return false;
-  if (nodes.size() == 1 && place_of(first) > place_of(last)) last = first;
+  const size_t first_place = place_of(first);
+  const size_t last_place = place_of(last);
+  if (nodes.size() == 1 && first_place > last_place) last = first;
   m_first_child = child_of(first);
   m_last_child = child_of(last);
 
@@ -105,9 +107,8 @@ bool RangeSurvey::survey_level(const std::vector<Node> &nodes) {
   for (const Node &node : nodes) {
     const page_t *page = node.block->page.frame;
     const bool has_first = &node == &nodes.front();
-    const size_t from = has_first ? place_of(first) + 1 : 1;
-    const size_t to =
-        &node == &nodes.back() ? place_of(last) : page_get_n_recs(page) + 1U;
+    const size_t from = has_first ? first_place + 1 : 1;
+    const size_t to = &node == &nodes.back() ? last_place : page_get_n_recs(page) + 1U;
     if (from < to)
       m_inner.push_back(
           {has_first ? adjacent_user_record(first, true) : first_record(page), to - from,
@@ -188,7 +189,7 @@ std::vector<Sample> RangeSurvey::inner_candidates() const {
 }
 
 bool RangeSurvey::read_leaves(const std::vector<uint32_t> &page_numbers,
-                              std::vector<Leaf> &leaves) {
+                              std::vector<Leaf> &leaves, Effort effort) {
   request_together(page_numbers);
   const auto savepoint = m_mtr.get_savepoint();
   for (const uint32_t page_no : page_numbers) {
@@ -196,7 +197,8 @@ bool RangeSurvey::read_leaves(const std::vector<uint32_t> &page_numbers,
     if (!block) return false;
     count_page(block);
     const page_t *page = block->page.frame;
-    leaves.push_back({page_get_n_recs(page), count_live_records(page),
+    leaves.push_back({page_get_n_recs(page),
+                      effort == kCountLive ? count_live_records(page) : 0,
                       page_no == m_first_child ? records_before(block, m_start, true) : 0,
                       page_no == m_last_child ? records_before(block, m_end, false) : 0,
                       !page_has_prev(page) || !page_has_next(page)});

@@ -25,7 +25,7 @@ class RangeSurvey {
  public:
   struct Leaf {
     size_t records;
-    /** Those that are not delete-marked. */
+    /** Those that are not delete-marked, with kCountLive. */
     size_t live_records;
     /** For a leaf at an end of the range: the records before that end. */
     size_t before_start;
@@ -53,8 +53,11 @@ class RangeSurvey {
   double all_leaves() const { return m_all_children; }
   bool all_leaves_is_exact() const { return m_root_level == 1; }
 
+  enum Effort { kHeadersOnly, kCountLive };
+
   /** @return false if one is unreadable */
-  bool read_leaves(const std::vector<uint32_t> &page_numbers, std::vector<Leaf> &leaves);
+  bool read_leaves(const std::vector<uint32_t> &page_numbers, std::vector<Leaf> &leaves,
+                   Effort effort = kHeadersOnly);
 
  private:
   /** A run of node pointers that lie wholly inside the range. */

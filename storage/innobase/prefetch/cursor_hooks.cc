@@ -76,7 +76,7 @@ void CursorHooks::visit(row_prebuilt_t &prebuilt, bool forward, ulint match_mode
   const bool needs_rows = reads_row
                               ? prebuilt.need_to_access_clustered || m_server_reads_rows
                               : m_server_reads_rows && !prebuilt.index->is_primary();
-  if (!needs_rows && m_streams && !m_streams->feeds_joins()) return;
+  if (!needs_rows && !(m_streams && m_streams->feeds_joins())) return;
   if (Streams *streams = streams_for_scan(prebuilt, forward, match_mode))
     streams->on_record(*prebuilt.index, btr_pcur_get_rec(prebuilt.pcur), needs_rows);
 }
