@@ -85,9 +85,12 @@ def run(context: Context, names: list[str]) -> None:
 
 
 def _settled_turn(member: Member, server: Server, seed: int) -> None:
-    """Includes the purge that the turn causes, which would otherwise count by chance."""
+    """Purge comes whole and last. Its timing would decide which pages must be reorganised."""
+    sql = server.connect()
+    sql("START TRANSACTION WITH CONSISTENT SNAPSHOT")
     member.turn(1, server, member.counted_events, seed)
-    server.connect()("SET GLOBAL innodb_max_purge_lag_wait = 0")
+    sql("COMMIT")
+    sql("SET GLOBAL innodb_max_purge_lag_wait = 0")
 
 
 def count_instructions(context: Context, names: list[str]) -> None:
