@@ -42,8 +42,8 @@ inline buf_block_t *latch_shared(const dict_index_t &index, uint32_t page_no,
 }
 
 inline ha_rows estimate_rows(dict_index_t &index, btr_pos_t &start, btr_pos_t &end,
-                             bool at_most_two_leaves) {
-  return btr_estimate_n_rows_in_range(&index, &start, &end, at_most_two_leaves);
+                             bool only_few_leaves) {
+  return btr_estimate_n_rows_in_range(&index, &start, &end, only_few_leaves);
 }
 
 #else
@@ -91,9 +91,9 @@ inline buf_block_t *latch_shared(const dict_index_t &index, uint32_t page_no, bo
 }
 
 inline ha_rows estimate_rows(dict_index_t &index, btr_pos_t &start, btr_pos_t &end,
-                             bool at_most_two_leaves) {
+                             bool only_few_leaves) {
   return btr_estimate_n_rows_in_range(current_trx(), &index, &start, &end,
-                                      at_most_two_leaves);
+                                      only_few_leaves);
 }
 
 #endif
