@@ -80,7 +80,7 @@ class PrefetchEngine {
 /** Set by InnoDB while it is loaded. */
 extern PrefetchEngine *prefetch_engine;
 
-/** Set by the engine when this thread waits for a page. Spares cached joins their hook.
+/** Set by the engine when this thread waits for a page. Spares cached rows their hooks.
  */
 extern __thread bool statement_has_missed;
 

@@ -151,8 +151,8 @@ void before_sorted_key(handler &file, Lifo_buffer &keys, bool are_pointers,
            });
 }
 
-void before_row(handler &file, const uchar *position, const uchar *following,
-                ptrdiff_t stride, size_t count) {
+void look_ahead_in_rows(handler &file, const uchar *position, const uchar *following,
+                        ptrdiff_t stride, size_t count) {
   announce_rows(file, position, [=](size_t number) {
     return number < count ? following + static_cast<ptrdiff_t>(number) * stride : nullptr;
   });

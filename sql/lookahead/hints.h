@@ -34,10 +34,15 @@ void before_descending_range(handler &file, const QUICK_RANGE &range,
 void before_sorted_key(handler &file, Lifo_buffer &keys, bool are_pointers,
                        unsigned key_length, key_part_map parts);
 
+void look_ahead_in_rows(handler &file, const uchar *position, const uchar *following,
+                        ptrdiff_t stride, size_t count);
+
 /** The row at `position` is about to be read, and then those at `count` positions
 that begin at `following` and are `stride` bytes apart. */
-void before_row(handler &file, const uchar *position, const uchar *following,
-                ptrdiff_t stride, size_t count);
+inline void before_row(handler &file, const uchar *position, const uchar *following,
+                       ptrdiff_t stride, size_t count) {
+  if (statement_has_missed) look_ahead_in_rows(file, position, following, stride, count);
+}
 
 /** The same, for Disk-Sweep MRR's buffer, from which a position was just taken. */
 void before_sorted_row(handler &file, Lifo_buffer &positions);

@@ -40,9 +40,10 @@ class CursorHooks {
   }
 
   /** The cursor, latching its leaf, is on a record that passed the pushed conditions.
+  The caller is too large for the compiler to inline into by choice.
   @param reads_row  whether it goes on to the clustered index */
-  void on_record(row_prebuilt_t &prebuilt, bool forward, ulint match_mode,
-                 bool reads_row) {
+  __attribute__((always_inline)) void on_record(row_prebuilt_t &prebuilt, bool forward,
+                                                ulint match_mode, bool reads_row) {
     if (UNIV_UNLIKELY(may_be_cold())) visit(prebuilt, forward, match_mode, reads_row);
   }
 
@@ -82,7 +83,9 @@ class CursorHooks {
     if (!m_watching) m_misses_seen = misses;
     m_watching = true;
   }
-  bool may_be_cold() const { return m_streams || m_misses_seen != misses; }
+  __attribute__((always_inline)) bool may_be_cold() const {
+    return m_streams || m_misses_seen != misses;
+  }
 
   Streams *create_streams(const row_prebuilt_t &prebuilt);
   Streams *streams_for_scan(row_prebuilt_t &prebuilt, bool forward, ulint match_mode);
