@@ -160,6 +160,17 @@ TEST(ReadDepth, DoesNotBlamePrefetchForAnUnevenDisk) {
   EXPECT_LT(depth.limit(768), before);
 }
 
+TEST(ReadDepth, JudgesTheDiskByItsIdleReads) {
+  ReadDepth depth;
+  EXPECT_FALSE(depth.disk_is_slow());
+  for (int i = 0; i < 50; i++) depth.on_synchronous_read(100, 0, true);
+  depth.on_synchronous_read(50000, 0, true);
+  for (int i = 0; i < 50; i++) depth.on_synchronous_read(5000, 64, true);
+  EXPECT_FALSE(depth.disk_is_slow());
+  for (int i = 0; i < 10; i++) depth.on_synchronous_read(1000, 0, true);
+  EXPECT_TRUE(depth.disk_is_slow());
+}
+
 TEST(ReadDepth, RecoversUpToTheCeilingWhenNobodyWaits) {
   ReadDepth depth;
   settled_wait(5000, 1, depth);

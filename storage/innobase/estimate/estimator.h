@@ -29,8 +29,8 @@ namespace estimate {
 ha_rows rows_in_range(THD *thd, dict_index_t &index, btr_pos_t &start, btr_pos_t &end,
                       ha_rows &table_rows);
 
-/** Lets upstream's descent read a range's three leaves together. A survey would cost a
-short query a tenth of its time.
+/** On a slow disk, lets upstream's descent read a range's three leaves together. A survey
+would cost a short query a tenth of its time.
 @param first, last  the pointers to the outer two, in latched pages
 @return false if a page is damaged */
 bool request_three_leaves(const dict_index_t &index, const rec_t *first,

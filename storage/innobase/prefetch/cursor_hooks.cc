@@ -66,6 +66,12 @@ Streams *CursorHooks::streams_for_scan(row_prebuilt_t &prebuilt, bool forward,
 }
 
 void CursorHooks::cross(row_prebuilt_t &prebuilt, bool forward, ulint match_mode) {
+  // Most ranges end within three leaves, where a quick disk beats a look at the node
+  // pages.
+  if (!m_streams && m_cold_crossings < 2 && !shared.read_depth.disk_is_slow()) {
+    m_cold_crossings++;
+    return;
+  }
   if (Streams *streams = streams_for_scan(prebuilt, forward, match_mode))
     streams->before_crossing(*prebuilt.index, btr_pcur_get_page(prebuilt.pcur));
 }

@@ -31,6 +31,7 @@ class CursorHooks {
     m_low_end = m_next_low_end;
     m_next_low_end.length = 0;
     m_opened_on_prefix = match_mode != 0;
+    m_cold_crossings = 0;
     if (UNIV_LIKELY_NULL(m_streams)) restart_streams(prebuilt);
   }
 
@@ -44,7 +45,8 @@ class CursorHooks {
   @param reads_row  whether it goes on to the clustered index */
   __attribute__((always_inline)) void on_record(row_prebuilt_t &prebuilt, bool forward,
                                                 ulint match_mode, bool reads_row) {
-    if (UNIV_UNLIKELY(may_be_cold())) visit(prebuilt, forward, match_mode, reads_row);
+    if (UNIV_UNLIKELY((reads_row || m_server_reads_rows || m_streams) && may_be_cold()))
+      visit(prebuilt, forward, match_mode, reads_row);
   }
 
   /** The next search starts a backward scan that ends here. */
@@ -101,6 +103,7 @@ class CursorHooks {
   /** A length of 0 is no bound. */
   key_range m_low_end;
   key_range m_next_low_end;
+  uint8_t m_cold_crossings;
   bool m_watching;
   bool m_opened_on_prefix;
   bool m_server_reads_rows;

@@ -26,12 +26,17 @@ class ReadDepth {
     kSlowdown = 4,
     /** Shorter waits say more about the scheduler than about the disk. */
     kNegligibleMicros = 2000,
+    /** A read that another thread completes costs some context switches. */
+    kHandOverMicros = 400,
     kRequestsPerStep = 16
   };
 
   size_t limit(size_t ceiling) const {
     return std::min<uint64_t>(ceiling, m_scaled_depth.load(kRelaxed) / kRequestsPerStep);
   }
+
+  /** @return whether it pays to overlap as few as two or three reads */
+  bool disk_is_slow() const { return m_idle_micros.load(kRelaxed) >= kHandOverMicros; }
 
   void on_request(size_t ceiling) {
     const uint64_t next =
