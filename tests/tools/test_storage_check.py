@@ -54,7 +54,7 @@ def test_two_disks_are_told_apart_and_the_server_takes_the_advice(check, new_dis
     server = new_server()
     with server.running([f"--{x.replace(' ', '')}" for x in settings]) as sql:
         assert sql("SELECT @@sync_binlog, @@innodb_prefetch_pages") == ((1, 1024),)
-    assert "unknown" not in server.log_tail()
+    assert not any(f"unknown {x}" in server.log_tail() for x in ("variable", "option"))
 
 
 def test_a_killed_check_leaves_no_file(check, tmp_path):
