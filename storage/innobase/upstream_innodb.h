@@ -26,6 +26,10 @@ using StatisticsScope = mariadb_set_stats;
 
 inline bool never_syncs() { return srv_file_flush_method == SRV_NOSYNC; }
 
+inline ha_rows largest_estimate(ha_rows table_rows) {
+  return table_rows > 1 ? table_rows / 2 : table_rows;
+}
+
 inline bool is_placeholder(const buf_page_t &page) {
   return buf_pool.watch_is_sentinel(page);
 }
@@ -58,6 +62,8 @@ using MatchedFields = uint16_t;
 struct MiniTransaction : mtr_t {
   MiniTransaction() : mtr_t(current_trx()) {}
 };
+
+inline ha_rows largest_estimate(ha_rows table_rows) { return table_rows; }
 
 class StatisticsScope {
  public:

@@ -142,7 +142,7 @@ def test_stock_takes_over_after_a_clean_shutdown(new_server, new_stock):
     with new_stock(server.datadir).running(DURABLE) as sql:
         sql("DELETE FROM t WHERE id = 0")
     assert (
-        decode(new_stock(server.datadir), *sorted(server.datadir.glob("log.0*"))).stdout.count(
+        decode(new_stock(server.datadir), *sorted(server.datadir.glob("log.0?????"))).stdout.count(
             "Xid ="
         )
         == 51
@@ -265,7 +265,7 @@ def test_stock_mariabackup_copies_a_carrying_server(new_server, new_stock, tmp_p
     assert sql.status("Binlog_in_redo_groups_carried") == 1450
     assert not list(backup.glob("RECOVER*"))
 
-    name, position, _ = (backup / "xtrabackup_binlog_info").read_text().split()
+    name, position, _ = next(backup.glob("*backup_binlog_info")).read_text().split()
     logged = decode(new_stock(server.datadir), f"--stop-position={position}", server.datadir / name)
     server.datadir = backup
     with new_stock(server.datadir).running(["--innodb-page-size=4k"]) as restored:

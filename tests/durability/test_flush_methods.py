@@ -116,7 +116,7 @@ def test_mariabackup_takes_allsync_and_no_zeros(new_server, tmp_path):
     for step in ["--backup", f"--socket={server.socket}", "--user=root"], ["--prepare"]:
         answer = run(program, *options, *step)
         assert answer.returncode == 0, answer.stderr
-    assert (backup / "xtrabackup_binlog_info").read_text().split()[:2] == [log.name, str(end)]
+    assert next(backup.glob("*backup_binlog_info")).read_text().split()[:2] == [log.name, str(end)]
     assert not list(backup.glob("log.*"))
 
 

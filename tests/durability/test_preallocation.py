@@ -54,7 +54,7 @@ def test_closed_logs_are_what_the_plain_path_writes(new_server):
         sql("INSERT INTO t VALUES (-1, REPEAT('y', 3000000))")
         written = counter(sql, "bytes_written")
         server.stop()
-        logs = sorted(server.datadir.glob("log.0*"))
+        logs = sorted(server.datadir.glob("log.0?????"))
         decoded = decode(server, "--base64-output=decode-rows", "-v", *logs)
         assert decoded.stderr == ""
         varying = r"(?m)^#\d{6} +[\d:]+|CRC32 \w+|TIMESTAMP=\d+|created .*|(Xid|xid|_id) ?= ?\d+"

@@ -12,6 +12,7 @@ import pytest
 from binlogs import run, wait_for
 from switching import AS_ROOT, CASES, error_of
 
+from lib.tree import Tree
 from rig.server import Session
 
 COMPAT = "--mysql-compat=5.7"
@@ -65,7 +66,7 @@ def test_every_option_of_57_is_taken_at_its_default(site):
     assert sql("SELECT @@sync_binlog, @@innodb_log_file_size") == ((1, 16 << 20),)
 
 
-def test_nothing_that_matters_is_ignored(new_server):
+def test_nothing_that_matters_is_ignored(new_server, build_dir):
     unsafe = {
         "block-encryption-mode": "aes-256-cbc",
         "disabled-storage-engines": "MyISAM",
@@ -83,6 +84,8 @@ def test_nothing_that_matters_is_ignored(new_server):
         for row in rows
         if row["class"] == "must-not-ignore" and not implemented.match(row["option"])
     } - judged_with_the_data
+    if not Tree(build_dir).release().startswith("10.11."):
+        names.remove("block-encryption-mode")
     options = [f"--loose-{name}={unsafe.get(name, 'ON')}" for name in names]
     assert refused_options(new_server(), options) == names
 

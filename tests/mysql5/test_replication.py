@@ -80,6 +80,8 @@ def test_what_stops_a_replica_is_shown(site, new_server, mode, column, reason):
     sql = new_server().start([f"--mysql-compat={mode}", "--server-id=2"])
     primary("CREATE TABLE t (j JSON)")
     sql(f"CREATE TABLE t (j {column})")
+    # Outside the 5.7 mode, later series ask for TLS.
+    sql("CHANGE MASTER TO MASTER_SSL = 0")
     attach(sql, site, primary)
     primary("INSERT INTO t VALUES ('1')")
     wait_for(lambda: status(sql)["Slave_SQL_Running"] == "No")

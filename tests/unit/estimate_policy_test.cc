@@ -83,9 +83,9 @@ TEST(Density, DistrustsRecordsOfManySizes) {
   EXPECT_EQ(trusted_density(facts), 0);
 }
 
-TEST(Calibration, DoublesUpToHalfTheTable) {
-  EXPECT_EQ(calibrated(100, 1000), 200U);
-  EXPECT_EQ(calibrated(300, 1000), 500U);
+TEST(Calibration, DoublesUpToTheCap) {
+  EXPECT_EQ(calibrated(100, 500), 200U);
+  EXPECT_EQ(calibrated(300, 500), 500U);
   EXPECT_EQ(calibrated(1e30, 1), 1U);
 }
 

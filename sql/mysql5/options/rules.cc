@@ -30,6 +30,8 @@ Verdict implied(const Option &, const Rule &) { return {}; }
 Verdict ignored(const Option &, const Rule &rule) { return {{}, rule.detail, ""}; }
 Verdict refused(const Option &, const Rule &rule) { return {{}, "", rule.detail}; }
 
+Verdict unchanged(const Option &option, const Rule &) { return kept(option); }
+
 Verdict renamed(const Option &option, const Rule &rule) {
   return becomes(with_value(rule.detail, option));
 }
@@ -80,8 +82,10 @@ Verdict checksums(const Option &option, const Rule &) {
 Verdict without_flags(const Option &option, const Rule &rule) {
   std::string rest, dropped;
   for (const std::string &flag : split(option.value, ',')) {
-    std::string &list =
-        is_listed(flag.substr(0, flag.find('=')), rule.detail) ? dropped : rest;
+    const std::string name = flag.substr(0, flag.find('='));
+    const bool is_absent = is_listed(name, rule.detail) ||
+                           (!kIs10 && is_listed(name, "engine_condition_pushdown"));
+    std::string &list = is_absent ? dropped : rest;
     list += (list.empty() ? "" : ",") + flag;
   }
   Verdict verdict = rest.empty() ? Verdict() : becomes(option.name + '=' + rest);
@@ -264,6 +268,9 @@ const Rule kRules[] = {
   {"log-timestamps", timestamps, nullptr, nullptr},
   {"max-points-in-geometry", ignored, "there is no ST_Buffer_Strategy", nullptr},
   {"max-tmp-tables", gone_in_11, kObsolete, nullptr},
+  // Later series would take it for new-mode. skip-new is not its negation.
+  {"new", gone_in_11, kObsolete, nullptr},
+  {"skip-new", unchanged, nullptr, nullptr},
   {"old-alter-table", old_alter_table, nullptr, nullptr},
   {"one-thread", replaced, "thread-handling=no-threads", nullptr},
   {"optimizer-switch", without_flags, "batched_key_access|block_nested_loop|condition_fanout_filter|duplicateweedout|prefer_ordering_index|subquery_materialization_cost_based|use_index_extensions", nullptr},

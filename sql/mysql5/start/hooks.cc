@@ -13,6 +13,7 @@
 #include "mysql5/language/read_only.h"
 #include "mysql5/mode.h"
 #include "mysql5/options/translate.h"
+#include "mysql5/series.h"
 #include "mysql5/takeover/stage.h"
 #include "mysql5/takeover/takeover.h"
 
@@ -84,8 +85,8 @@ void use_found_certificates(const Directory &directory, bool is_asked_for,
         {"ssl-ca=" + authority, "ssl-cert=" + certificate, "ssl-key=" + key});
     return;
   }
-  // Later series would make one up.
-  arguments->add_defaults({"ssl=0"});
+  // Later series make one up, and their own clients refuse a server that has none.
+  if (!kIs10) return;
   if (is_asked_for) warnings.emplace_back("TLS is off, because there is no certificate");
 }
 

@@ -109,7 +109,8 @@ ha_rows rows_in_long_range(const dict_index_t &index, RangeSurvey &survey,
   ha_rows table_rows =
       std::max<ha_rows>(dict_table_get_n_rows(index.table), handler_rows);
   double density = trusted_density(facts_of(index, survey));
-  if (density > 0) return calibrated(spanned * density, table_rows);
+  if (density > 0)
+    return calibrated(spanned * density, upstream::largest_estimate(table_rows));
 
   const std::vector<Sample> samples = choose_samples(survey.inner_candidates());
   std::vector<uint32_t> wanted;
@@ -131,7 +132,7 @@ ha_rows rows_in_long_range(const dict_index_t &index, RangeSurvey &survey,
     table_rows = handler_rows =
         static_cast<ha_rows>(std::max(spanned, survey.all_leaves()) * live_density);
   }
-  return calibrated(spanned * density, table_rows);
+  return calibrated(spanned * density, upstream::largest_estimate(table_rows));
 }
 
 }  // namespace

@@ -46,10 +46,9 @@ inline bool differ_widely(double records, double other) {
   return std::max(records, other) > 2.2 * std::min(records, other);
 }
 
-/** Upstream doubles a count that is not exact and caps it at half the table. Its cost
-model is tuned to that, so plans stay only if we do the same. */
-inline uint64_t calibrated(double rows, uint64_t table_rows) {
-  const uint64_t cap = table_rows > 1 ? table_rows / 2 : table_rows;
+/** Upstream doubles a count that is not exact and caps it. Its cost model is tuned to
+that, so plans stay only if we do the same. */
+inline uint64_t calibrated(double rows, uint64_t cap) {
   return 2 * rows < static_cast<double>(cap) ? static_cast<uint64_t>(2 * rows) : cap;
 }
 
