@@ -16,6 +16,9 @@ PREALLOCATING = [*DURABLE, "--binlog-preallocate"]
 CARRYING = [*DURABLE, "--binlog-in-redo"]
 KEY = "5f" * 16 + "a0" * 16
 
+# Later series spill a large transaction beside the log, and refuse it if that disk is full.
+NO_SPILL = "--binlog-cache-size=16M"
+
 
 def wait_for(condition):
     deadline = time.monotonic() + 60

@@ -7,6 +7,7 @@ import pytest
 from binlogs import (
     DURABLE,
     KEY,
+    NO_SPILL,
     PREALLOCATING,
     active_log,
     encryption,
@@ -65,7 +66,7 @@ def test_a_kill_while_the_disk_is_full(new_disk, new_server, trims):
     disk = new_disk(size_mib=64)
     server = new_server()
     server.listen_on_loopback()
-    options = [*(DURABLE if trims else AS_STOCK), f"--log-bin={disk.files / 'log'}"]
+    options = [*(DURABLE if trims else AS_STOCK), f"--log-bin={disk.files / 'log'}", NO_SPILL]
     sql = start_with_rows(server, options)
     ballast = fill_up(disk.files)
     in_background(server, "INSERT INTO t VALUES (-1, REPEAT('y', 8000000))")

@@ -11,6 +11,7 @@ import pytest
 from binlogs import (
     CARRYING,
     DURABLE,
+    NO_SPILL,
     active_log,
     decode,
     fill_up,
@@ -169,7 +170,7 @@ def test_a_failure_after_the_commit_point_is_fatal_and_loses_nothing(new_server,
 def test_a_full_disk_makes_commits_wait_as_on_stock(new_disk, new_server):
     disk = new_disk(size_mib=64)
     server = new_server()
-    sql = start_with_rows(server, [*CARRYING, f"--log-bin={disk.files / 'log'}"], rows=1)
+    sql = start_with_rows(server, [*CARRYING, f"--log-bin={disk.files / 'log'}", NO_SPILL], rows=1)
     ballast = fill_up(disk.files)
     in_background(server, *["UPDATE t SET text = REPEAT(UUID(), 1000)"] * 200)
     wait_for(lambda: "Disk is full" in server.log_tail())

@@ -103,7 +103,12 @@ def test_no_fsync_syncs_where_it_must(
 def test_the_switch_gives_stocks_no_fsync(new_disk, new_server):
     server = new_server(*SMALL, parent=new_disk("volatile").files)
     sql = start_settled(server, [NO_FSYNC, "--innodb-verify-no-fsync=OFF"])
-    assert "t.ibd" not in synced_files(server, sql, "UPDATE t SET n = n + 1")
+    assert "still syncs" not in server.log_tail()
+    if sql.value("SELECT @@version").startswith("10.11."):
+        assert "t.ibd" not in synced_files(server, sql, "UPDATE t SET n = n + 1")
+    else:
+        # That is how later series skip syncs, though not those of an export.
+        assert sql.value("SELECT @@innodb_doublewrite") == "fast"
 
 
 def test_mariabackup_takes_allsync_and_no_zeros(new_server, tmp_path):

@@ -73,6 +73,12 @@ Verdict old_alter_table(const Option &option, const Rule &) {
   return becomes(option.is_on() ? "alter-algorithm=COPY" : "alter-algorithm=DEFAULT");
 }
 
+/** Later series make it an enumeration, which knows no TRUE or FALSE. */
+Verdict doublewrite(const Option &option, const Rule &) {
+  if (!option.is_one_of("TRUE|FALSE")) return kept(option);
+  return becomes(option.name + (option.is_on() ? "=1" : "=0"));
+}
+
 Verdict checksums(const Option &option, const Rule &) {
   if (!option.is_one_of("innodb|none|strict_innodb|strict_none")) return kept(option);
   return {{"innodb-checksum-algorithm=crc32"}, "pages are written with crc32", ""};
@@ -235,6 +241,7 @@ const Rule kRules[] = {
   {"innodb-change-buffer-max-size", gone_in_11, "there is no change buffer", nullptr},
   {"innodb-checksum-algorithm", checksums, nullptr, nullptr},
   {"innodb-checksums", implied, nullptr, nullptr},
+  {"innodb-doublewrite", doublewrite, nullptr, nullptr},
   {"innodb-file-format-check", ignored, kObsolete, nullptr},
   {"innodb-file-format-max", ignored, kObsolete, nullptr},
   {"innodb-file-io-threads", ignored, kObsolete, nullptr},
