@@ -3,12 +3,15 @@
 
 from pathlib import Path
 
+from lib.command import Stop
+
 from .server import Session
 
 ROWS = 300_000
 # Rows for each value of the column `grp`.
 GROUP_ROWS = 2_000
-_ORDER = "ORDER BY SHA2({}, 256)"
+# Without BINARY, stock 11.8.9 drops rows of a sequence from this sort.
+_ORDER = "ORDER BY BINARY SHA2({}, 256)"
 
 
 def _fill(sql: Session, statement: str, *parameters: object) -> None:
@@ -32,6 +35,8 @@ def load(sql: Session, rows: int = ROWS) -> None:
         f" CONV(RIGHT(MD5(seq), 8), 16, 10) % {rows}, REPEAT(MD5(seq), 6)"
         f" FROM seq_1_to_{rows - 1} {_ORDER.format('seq')}",
     )
+    if (loaded := sql.value("SELECT COUNT(*) FROM t")) != rows:
+        raise Stop(f"the table has {loaded} rows, not {rows}")
 
 
 def export(sql: Session, file: Path) -> None:
