@@ -180,8 +180,11 @@ def test_a_clone_is_built_by_another_user(build_dir):
         compiled = succeed("ccache", "--get-config", "cache_dir").strip()
         shutil.copytree(compiled, home / ".cache/ccache")
         succeed("chown", "-R", "nobody", home)
+        # ccache's keys include it.
+        locale = [f"{x}={y}" for x, y in os.environ.items() if x.startswith(("LANG", "LC_"))]
         succeed(
             *("setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups", "env", "-i"),
+            *locale,
             *(f"HOME={home}", "PATH=/usr/bin:/bin", "sh", "-ec"),
             'git clone "file://$HOME/origin.git" clone; cd clone; cmake -B build;'
             ' cmake --build build; cmake --install build --prefix "$HOME/installed"',

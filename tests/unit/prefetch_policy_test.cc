@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "prefetch/policy/budget.h"
+#include "prefetch/policy/company.h"
 #include "prefetch/policy/pass_rate.h"
 #include "prefetch/policy/read_depth.h"
 #include "prefetch/policy/window.h"
@@ -167,8 +168,21 @@ TEST(ReadDepth, JudgesTheDiskByItsIdleReads) {
   depth.on_synchronous_read(50000, 0, true);
   for (int i = 0; i < 50; i++) depth.on_synchronous_read(5000, 64, true);
   EXPECT_FALSE(depth.disk_is_slow());
-  for (int i = 0; i < 10; i++) depth.on_synchronous_read(1000, 0, true);
+  for (int i = 0; i < 50; i++) depth.on_synchronous_read(i % 4 ? 100 : 4000, 0, true);
+  EXPECT_FALSE(depth.disk_is_slow());
+  for (int i = 0; i < 25; i++) depth.on_synchronous_read(1000, 0, true);
   EXPECT_TRUE(depth.disk_is_slow());
+}
+
+TEST(Company, ComesWithMoreReadersThanProcessorsAndLeavesWithThem) {
+  Company company;
+  for (int i = 0; i < 200; i++) company.on_read(1);
+  EXPECT_FALSE(company.occupies(2));
+  for (int i = 0; i < 200; i++) company.on_read(3);
+  EXPECT_TRUE(company.occupies(2));
+  EXPECT_FALSE(company.occupies(8));
+  for (int i = 0; i < 40; i++) company.on_read(0);
+  EXPECT_FALSE(company.occupies(2));
 }
 
 TEST(ReadDepth, RecoversUpToTheCeilingWhenNobodyWaits) {

@@ -3,8 +3,22 @@
 
 #include "btr0btr.h"
 
+#include <thread>
+
+#include "shared.h"
+
 namespace outrider {
 namespace prefetch {
+
+namespace {
+
+/** A page read ahead costs more processor time than one that the reader fetches. */
+bool processors_are_the_limit() {
+  static const size_t processors = std::max(2U, std::thread::hardware_concurrency());
+  return shared.company.occupies(processors) && !shared.read_depth.disk_is_slow();
+}
+
+}  // namespace
 
 void LeafStream::restart() {
   m_pacer.unreached(m_pacer.ahead());
@@ -22,7 +36,7 @@ void LeafStream::before_crossing(dict_index_t &index, const page_t *leaf, bool f
   m_forward = forward;
 
   account_for(index, neighbour);
-  if (m_at_end || !m_interest.poll()) return;
+  if (m_at_end || processors_are_the_limit() || !m_interest.poll()) return;
   const size_t room = std::min(m_pacer.room(), m_most_pages - m_ahead.size());
   // A descent is shared among several requests, unless the reader is close behind.
   if (room && room >= std::min<size_t>(m_ahead.size() / 8, Pacer::kBatch / 4))

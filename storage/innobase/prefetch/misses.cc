@@ -38,7 +38,7 @@ SynchronousRead::SynchronousRead()
     : m_queued(os_aio_pending_reads_approx()), m_start(std::chrono::steady_clock::now()) {
   misses++;
   statement_has_missed = true;
-  shared.waiting_readers++;
+  shared.company.on_read(shared.waiting_readers++);
 }
 
 SynchronousRead::~SynchronousRead() {

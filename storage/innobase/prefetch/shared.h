@@ -6,6 +6,7 @@
 #include <cstddef>
 
 #include "policy/budget.h"
+#include "policy/company.h"
 #include "policy/read_depth.h"
 
 class THD;
@@ -17,6 +18,7 @@ namespace prefetch {
 struct Shared {
   Budget budget;
   ReadDepth read_depth;
+  Company company;
   /** Threads that are waiting for a page. */
   std::atomic<size_t> waiting_readers{0};
 

@@ -35,8 +35,9 @@ class ReadDepth {
     return std::min<uint64_t>(ceiling, m_scaled_depth.load(kRelaxed) / kRequestsPerStep);
   }
 
-  /** @return whether it pays to overlap as few as two or three reads */
-  bool disk_is_slow() const { return m_idle_micros.load(kRelaxed) >= kHandOverMicros; }
+  /** Whether it pays to overlap as few as two or three reads. By three reads in four, not
+  their mean, which busy processors raise. */
+  bool disk_is_slow() const { return m_slow_share.load(kRelaxed) > kWhole * 3 / 4; }
 
   void on_request(size_t ceiling) {
     const uint64_t next =
@@ -64,8 +65,12 @@ class ReadDepth {
 
  private:
   static constexpr std::memory_order kRelaxed = std::memory_order_relaxed;
+  enum : uint64_t { kWhole = 1024 };
 
   void on_idle_read(uint64_t micros, uint64_t idle) {
+    const uint64_t slow = kWhole * (micros >= kHandOverMicros);
+    m_slow_share.store(idle ? (m_slow_share.load(kRelaxed) * 15 + slow) / 16 : slow,
+                       kRelaxed);
     if (idle == 0) return m_idle_micros.store(micros, kRelaxed);
     // Capped, so that one stall does not pass for the disk's nature.
     micros = std::min(micros, idle * 4 + 8);
@@ -79,6 +84,7 @@ class ReadDepth {
   std::atomic<uint64_t> m_scaled_depth{128 * kRequestsPerStep};
   std::atomic<uint64_t> m_idle_micros{0};
   std::atomic<uint64_t> m_idle_deviation{0};
+  std::atomic<uint64_t> m_slow_share{0};
 };
 
 }  // namespace prefetch
