@@ -7,6 +7,7 @@ from pathlib import Path
 from random import Random
 
 import pymysql
+from binlogs import wait_for
 
 
 def load(sql, name, rows):
@@ -48,18 +49,17 @@ def test_stalled_scans_share_the_budget_and_leave_room(new_server):
             load(sql, f"t{number}", 25000)
         sql("SET GLOBAL innodb_fast_shutdown = 0")
     with server.running(["--innodb-lru-scan-depth=100"]) as sql:
-        # Clients that do not read their rows stop their scans halfway.
+        waiting = (
+            "SELECT COUNT(*) FROM information_schema.processlist WHERE state = 'Writing to net'"
+        )
+        # Clients that do not read their rows stop their scans halfway. One at a time,
+        # because scans that keep the processors busy do not look ahead.
         stalled = []
         for number in range(6):
             cursor = server.connect().connection.cursor(pymysql.cursors.SSCursor)
             cursor.execute(f"SELECT id, IF(id = 12000, REPEAT(pad, 200000), '') FROM t{number}")
             stalled.append(cursor)
-        waiting = (
-            "SELECT COUNT(*) FROM information_schema.processlist WHERE state = 'Writing to net'"
-        )
-        deadline = time.monotonic() + 60
-        while sql.value(waiting) < 6 and time.monotonic() < deadline:
-            time.sleep(0.1)
+            wait_for(lambda: sql.value(waiting) == len(stalled))
 
         budget = sql.status("Innodb_prefetch_pages_budget")
         assert budget / 2 < sql.status("Innodb_prefetch_pages_ahead") <= budget
