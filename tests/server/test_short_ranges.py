@@ -11,7 +11,7 @@ TWO_LEAVES = 108
 @pytest.fixture
 def slow_session(new_server):
     """A cold server's session whose own reads take 3 ms, and a function that counts those."""
-    server = new_server("--skip-innodb-buffer-pool-load-at-startup")
+    server = new_server()
     with server.running() as sql:
         sql("CREATE TABLE t (id INT PRIMARY KEY, a INT, pad CHAR(250)) CHARSET latin1")
         sql("INSERT INTO t SELECT seq, 0, MD5(seq) FROM seq_1_to_20000")
