@@ -31,7 +31,7 @@ def test_a_server_moves_to_two_devices_and_survives_a_power_cut(
     succeed("sh", "-ec", here(re.search(r"(?s)```sh\n(cd /srv.*?)```", PAGE)[1]))
 
     sample = (prefix / "support-files" / "outrider-two-devices.cnf").read_text()
-    server = InstalledServer(build_dir, prefix, tmp_path / "data", here(sample))
+    server = InstalledServer(build_dir, prefix, tmp_path / "data", f"sync_binlog=1\n{here(sample)}")
     server.datadir = tables
     cleanup.callback(server.kill)
     sql = server.start()

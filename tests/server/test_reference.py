@@ -29,7 +29,7 @@ def test_the_page_tells_the_truth(new_server):
     rows = ROW.findall(REFERENCE.read_text())
     assert [row[0] for row in rows] == documented_names()["Variables"]
     shipped = (REPOSITORY / "support-files" / "outrider.cnf").read_text()
-    settings = dict(re.findall(r"(?m)^(\w+) = (.*)", shipped))
+    settings = dict(re.findall(r"(?m)^(?:loose_)?(\w+) = (.*)", shipped))
     sql = new_server().start()
     values = dict(sql("SHOW GLOBAL VARIABLES"))
     for name, default, scope, in_our_file in rows:

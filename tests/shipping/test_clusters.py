@@ -13,7 +13,7 @@ from lib.listings import documented_names
 from rig import replication
 
 GALERA = Path("/usr/lib/galera/libgalera_smm.so")
-LOGGING = ["--log-bin=log", "--log-slave-updates", "--binlog-format=ROW"]
+LOGGING = ["--log-bin=log", "--log-slave-updates", "--binlog-format=ROW", "--sync-binlog=1"]
 TABLE = "CREATE TABLE t (id INT PRIMARY KEY AUTO_INCREMENT, text TEXT)"
 INSERT = "INSERT INTO t (text) VALUES (REPEAT(UUID(), 9))"
 
@@ -79,7 +79,7 @@ def test_a_failover_between_outrider_and_stock(new_installed, new_stock, leader,
     ours, stock = new_installed("ours"), new_stock(new_installed("stock").datadir)
     stock.listen_on_loopback()
     old, new = (ours, stock) if leader == "outrider" else (stock, ours)
-    common = [*LOGGING, "--sync-binlog=1", "--gtid-strict-mode", "--innodb-log-file-size=16M"]
+    common = [*LOGGING, "--gtid-strict-mode", "--innodb-log-file-size=16M"]
     common += [
         "--rpl-semi-sync-master-wait-point=AFTER_SYNC",
         "--rpl-semi-sync-master-timeout=99999",
