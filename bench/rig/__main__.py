@@ -21,6 +21,7 @@ from . import (
     predictions,
     reads,
     tables,
+    wide_rows,
     writes,
 )
 from .context import Context, describe_machine
@@ -39,6 +40,7 @@ class Part:
 PARTS = [
     Part(reads.NAMES, reads.run),
     Part(writes.NAMES, writes.run),
+    Part([wide_rows.NAME], wide_rows.run),
     Part(family.NAMES, family.run),
     Part(list(CACHED), reads.count_instructions, counts_instructions=True),
     Part(family.NAMES, family.count_instructions, counts_instructions=True),

@@ -18,7 +18,7 @@ class Contender:
 
 STOCK = Contender("stock", "stock")
 PREALLOCATE = Contender("binlog_preallocate", options=("--binlog-preallocate",))
-BOTH = Contender("and binlog_in_redo", options=(*PREALLOCATE.options, "--binlog-in-redo"))
+IN_REDO = Contender("binlog_in_redo", options=("--binlog-in-redo",))
 UNSAFE = Contender("stock, sync_binlog=0", "stock", ("--sync-binlog=0",))
 # The old way also synced each commit record.
 OLD_WAY = Contender("one at a time", "serialised", ("--innodb-flush-log-at-trx-commit=3",))
@@ -42,9 +42,11 @@ DURABLE = ("--log-bin=log", "--server-id=1", "--binlog-format=ROW", "--sync-binl
 EVERY_DISK = ("cloud", "volatile", "native")
 
 LOADS = [
-    Load("commit", (PREALLOCATE, BOTH, UNSAFE), DURABLE, disks=(*EVERY_DISK, "array")),
-    Load("group-commit", (OLD_WAY, BOTH), DURABLE, SLAP, clients=(1, 5, 10, 20, 30, 50)),
-    Load("commit-rotating", (PREALLOCATE, BOTH), (*DURABLE, "--max-binlog-size=1M"), clients=(32,)),
+    Load("commit", (PREALLOCATE, IN_REDO, UNSAFE), DURABLE, disks=(*EVERY_DISK, "array")),
+    Load("group-commit", (OLD_WAY, IN_REDO), DURABLE, SLAP, clients=(1, 5, 10, 20, 30, 50)),
+    Load(
+        "commit-rotating", (PREALLOCATE, IN_REDO), (*DURABLE, "--max-binlog-size=1M"), clients=(32,)
+    ),
     # Another size than the template's makes the server create its redo log anew.
     Load("first-lap", (Contender("Outrider"),), ("--innodb-log-file-size=128M",), clients=(1,)),
     Load(

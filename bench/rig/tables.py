@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from .figures import Figure, figure, gain
-from .loads import BOTH, LOADS, PREALLOCATE
+from .loads import IN_REDO, LOADS, PREALLOCATE
 from .results import Result, Results
 
 # Cells by their heading. A table has every heading that any of its rows has.
@@ -95,6 +95,11 @@ def _rates_and_syncs(result: Result) -> Row:
     }
 
 
+def _rates_and_redo(result: Result) -> Row:
+    redo = " / ".join(_whole(result, server, "redo_bytes") for server in result.servers)
+    return {**_rates(result), "Bytes of redo a commit, stock / ours": redo}
+
+
 def _slow_commits(result: Result) -> Row:
     return {x: f"{figure(result, x, 'slow_ms').value:.1f} ms" for x in result.servers}
 
@@ -136,7 +141,7 @@ def _predictions(results: Results) -> Rows:
         measured = {
             "cold_scan": [gain(x, "Outrider") for x in scans],
             "binlog_preallocate": [gain(x, PREALLOCATE.name) for x in commits],
-            "binlog_in_redo": [gain(x, BOTH.name) for x in commits],
+            "binlog_in_redo": [gain(x, IN_REDO.name) for x in commits if IN_REDO.name in x.servers],
         }
         row = dict(result.case)
         for name, predicted in result.servers["predicted"].items():
@@ -154,6 +159,7 @@ _CELLS: dict[str, Callable[[Result], Row]] = {
     **{load.name: _rates for load in LOADS},
     "group-commit": _rates_and_syncs,
     "commit-rotating": _slow_commits,
+    "commit-wide": _rates_and_redo,
     "handlersocket": _rates,
     "optimised": _rates,
 }

@@ -8,14 +8,14 @@ from pathlib import Path
 
 from lib.command import Stop, run_main, say
 from rig import sysbench
-from rig.loads import BOTH, DURABLE
+from rig.loads import DURABLE, IN_REDO
 from rig.server import Server
 
 HERE = Path(__file__).parent
 # Server options, and visits to the shop. Counts, not seconds: any machine gives the same mix.
 PHASES = {
     "cached": (["--innodb-buffer-pool-size=256M"], 2500),
-    "durable binary log": ([*DURABLE, *BOTH.options], 500),
+    "durable binary log": ([*DURABLE, *IN_REDO.options], 500),
     "small buffer pool": (["--innodb-buffer-pool-size=12M", "--log-bin=log"], 200),
 }
 

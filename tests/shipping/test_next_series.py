@@ -6,10 +6,10 @@ from installed import succeed
 from lib.command import REPOSITORY
 from lib.tree import Tree
 from rig import dataset
-from rig.loads import BOTH, DURABLE
+from rig.loads import DURABLE, IN_REDO, PREALLOCATE
 from rig.server import Server
 
-OPTIONS = [*DURABLE, *BOTH.options]
+OPTIONS = [*DURABLE, *PREALLOCATE.options, *IN_REDO.options]
 EARLIER = REPOSITORY / "build"
 ROWS = 30_000
 
