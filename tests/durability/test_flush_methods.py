@@ -3,6 +3,7 @@
 
 import os
 import re
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -100,6 +101,18 @@ def test_no_fsync_syncs_where_it_must(
     assert server.log_tail().count(reason) == 1
 
 
+def test_no_fsync_syncs_if_the_kernel_cannot_say_that_io_is_direct(new_disk, new_server):
+    server = new_server(*SMALL, parent=new_disk("cloud").files)
+    sql = server.start([NO_FSYNC])
+    # The C library then answers in the kernel's place, and says nothing about direct I/O.
+    with traced(server, "-e", "trace=statx", "-e", "inject=statx:error=ENOSYS"):
+        sql("CREATE TABLE t (id INT PRIMARY KEY, n INT) SELECT seq id, 0 n FROM seq_1_to_2000")
+        for _ in range(3):
+            write_pages(sql, "UPDATE t SET n = n + 1")
+    assert "t.ibd" in synced_files(server, sql, "UPDATE t SET n = n + 1")
+    assert server.log_tail().count("does not say whether its I/O is direct") == 1
+
+
 def test_the_switch_gives_stocks_no_fsync(new_disk, new_server):
     server = new_server(*SMALL, parent=new_disk("volatile").files)
     sql = start_settled(server, [NO_FSYNC, "--innodb-verify-no-fsync=OFF"])
@@ -109,6 +122,32 @@ def test_the_switch_gives_stocks_no_fsync(new_disk, new_server):
     else:
         # That is how later series skip syncs, though not those of an export.
         assert sql.value("SELECT @@innodb_doublewrite") == "fast"
+
+
+def test_a_checkpoint_of_a_mapped_log_follows_the_sync_of_its_pages(new_server, cleanup):
+    # InnoDB takes this folder for persistent memory.
+    log_folder = cleanup.enter_context(tempfile.TemporaryDirectory(dir="/dev/shm"))
+    server = new_server(*SMALL, f"--innodb-log-group-home-dir={log_folder}")
+    plain_writes = ["--innodb-use-native-aio=OFF", "--innodb-doublewrite=OFF"]
+    sql = server.start(
+        [*plain_writes, "--innodb-write-io-threads=2", "--innodb-adaptive-flushing=OFF"]
+    )
+    if "Memory-mapped log" not in server.log.read_text():
+        pytest.skip("NOT TESTED: this build or machine does not map the redo log")
+    sql("CREATE TABLE t (id INT PRIMARY KEY, n INT) SELECT seq id, 0 n FROM seq_1_to_8000")
+    sql("SET GLOBAL innodb_log_checkpoint_now = ON")
+    sql("UPDATE t SET n = 1")
+    sql("SET GLOBAL innodb_max_purge_lag_wait = 0")
+
+    # The last writes end while the first sync is under way.
+    slow = ["-e", "inject=pwrite64:delay_enter=200ms", "-e", "inject=fdatasync:delay_exit=2500ms"]
+    calls = ["-P", server.datadir / "test" / "t.ibd", "-e", "trace=pwrite64,fdatasync"]
+    with traced(server, *calls, *slow) as trace:
+        lsn = sql.status("Innodb_lsn_current")
+        sql("SET GLOBAL innodb_max_dirty_pages_pct = 0")
+        wait_for(lambda: sql.status("Innodb_lsn_last_checkpoint") >= lsn)
+        before_checkpoint = trace.read_text()
+    assert before_checkpoint.rindex("fdatasync(") > before_checkpoint.rindex("pwrite64")
 
 
 def test_mariabackup_takes_allsync_and_no_zeros(new_server, tmp_path):

@@ -31,22 +31,26 @@ bool writes_through(dev_t device) {
 }
 
 /** ext4 accepts O_DIRECT for some files that it buffers anyway. */
-bool is_really_direct(int file) {
+const char *why_not_direct(int file) {
+  constexpr const char *kBuffered = "it is not open for direct I/O";
   const int flags = fcntl(file, F_GETFL);
-  if (flags < 0 || !(flags & O_DIRECT)) return false;
+  if (flags < 0 || !(flags & O_DIRECT)) return kBuffered;
 #ifdef STATX_DIOALIGN
   struct statx direct;
   if (!statx(file, "", AT_EMPTY_PATH, STATX_DIOALIGN, &direct) &&
       direct.stx_mask & STATX_DIOALIGN)
-    return direct.stx_dio_offset_align != 0;
+    return direct.stx_dio_offset_align ? nullptr : kBuffered;
+  return "the kernel does not say whether its I/O is direct, as Linux 6.1 and later do";
+#else
+  return "this server was built with headers older than Linux 6.1, and cannot ask "
+         "whether its I/O is direct";
 #endif
-  return true;
 }
 
 }  // namespace
 
 const char *why_overwrites_need_syncs(int file) {
-  if (!is_really_direct(file)) return "it is not open for direct I/O";
+  if (const char *reason = why_not_direct(file)) return reason;
   struct stat status;
   if (fstat(file, &status) || !writes_through(status.st_dev))
     return "the kernel does not say that its device writes through";
