@@ -37,11 +37,11 @@ def traced(server, *options, thread=None):
 
 
 @contextmanager
-def held_at(server, call, path):
+def held_at(server, call, path, occurrence=1):
     """Stops each thread that makes this call on this file, until the block ends."""
-    options = ["-P", path, "-e", f"trace={call}", "-e", f"inject={call}:delay_enter=600s"]
-    with traced(server, *options) as trace:
-        yield lambda: wait_for(lambda: f"{call}(" in trace.read_text())
+    hold = f"inject={call}:delay_enter=600s:when={occurrence}+"
+    with traced(server, "-P", path, "-e", f"trace={call}", "-e", hold) as trace:
+        yield lambda: wait_for(lambda: trace.read_text().count(f"{call}(") >= occurrence)
 
 
 def thread_named(server, name):

@@ -12,7 +12,6 @@ namespace outrider {
 namespace binlog {
 
 my_bool sync_definitions;
-bool drops_replaced_table;
 
 namespace {
 

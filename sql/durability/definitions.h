@@ -14,10 +14,6 @@ size_t definition_syncs();
 /** Counts a sync if the answer is yes. */
 bool wants_definition_sync();
 
-/** Set while recovery drops a table whose copy is about to take its name. An earlier
-recovery may have dropped it and left its file. No other thread runs DDL yet. */
-extern bool drops_replaced_table;
-
 /** For InnoDB, whose recovery cannot replay two renames of which the folder has neither.
 A failure is left to the sync after the definition's rename, which follows. */
 void sync_renamed_file(const char *from, const char *to);

@@ -2,9 +2,10 @@
 """What one recovery leaves, the next must accept."""
 
 import signal
+from contextlib import contextmanager
 
 import pytest
-from binlogs import in_background
+from binlogs import in_background, wait_for
 from tracing import held_at
 
 
@@ -29,39 +30,131 @@ def test_a_compressed_file_that_recovery_made_survives_another_crash(new_server,
     assert server.start()("SELECT id FROM t") == ((1,), (2,))
 
 
-def test_a_second_crash_while_recovery_finishes_an_alter(new_server):
-    server = new_server()
-    sql = server.start()
-    sql("CREATE TABLE t (id INT PRIMARY KEY) SELECT 1 id")
-    with held_at(server, "rename", "./test/t.ibd") as wait_until_held:
-        alter = in_background(server, "ALTER TABLE t ADD added INT DEFAULT 2, ALGORITHM=COPY")
+def create_table(sql, kind, folder):
+    options = {
+        "plain": "",
+        "remote": f"DATA DIRECTORY='{folder}'",
+        "partitioned": "PARTITION BY HASH (id) PARTITIONS 2",
+    }[kind]
+    sql(f"CREATE TABLE t (id INT PRIMARY KEY) STATS_PERSISTENT=0 {options}")
+    sql("INSERT INTO t VALUES (1), (2)")
+
+
+def innodb_files(server, folder):
+    files = [*server.datadir.glob("test/*.i[bs][dl]"), *folder.glob("test/*")]
+    return sorted(file.name for file in files)
+
+
+@contextmanager
+def killed_at(server, statement, call, path, occurrence=1):
+    """The block runs while the statement is held."""
+    with held_at(server, call, path, occurrence) as wait_until_held:
+        session = in_background(server, statement)
         wait_until_held()
+        yield
         server.send_signal(signal.SIGKILL)
     server.wait_for_exit()
-    alter.join()
+    session.join()
 
-    # Recovery drops the old table, and dies before it has removed the file.
-    dying = ["-P", "./test/t.ibd", "-e", "inject=unlink:error=EIO:signal=KILL"]
+
+COPY = "ALTER TABLE t ADD added INT DEFAULT 7, ALGORITHM=COPY"
+
+
+@pytest.mark.parametrize(
+    "kind, file",
+    [
+        ("plain", "./test/t.ibd"),
+        ("remote", "{folder}/test/t.ibd"),
+        ("partitioned", "./test/t#P#p1.ibd"),
+    ],
+)
+def test_a_second_crash_while_recovery_finishes_an_alter(new_server, tmp_path, kind, file):
+    server = new_server()
+    file = file.format(folder=tmp_path)
+    create_table(server.start(), kind, tmp_path)
+    files = innodb_files(server, tmp_path)
+    with killed_at(server, COPY, "rename", file):
+        pass
+
+    # Recovery dies as it is about to move the old file out of the copy's way.
+    call = "rename" if kind == "partitioned" else "unlink"
+    dying = ["-P", file, "-e", f"inject={call}:error=EIO:signal=KILL"]
     server.launch(under=["strace", "-f", "-o", "/dev/null", *dying])
     assert server.wait_for_exit(60) == -signal.SIGKILL
 
-    assert server.start()("SELECT * FROM t") == ((1, 2),)
+    assert server.start()("SELECT * FROM t ORDER BY id") == ((1, 7), (2, 7))
+    assert innodb_files(server, tmp_path) == files
 
 
-@pytest.mark.parametrize("new_name", ["a", "z"])
-def test_a_checkpoint_between_a_rename_and_its_commit(request, new_server, new_name):
-    if request.config.getoption("variant") != "debug":
-        pytest.skip("NOT TESTED: this needs the debug build, which scripts/test --full uses")
+@pytest.mark.parametrize(
+    "statement, call, file",
+    [
+        ("RENAME TABLE t TO u", "rename", "./test/t#P#p1.ibd"),
+        ("RENAME TABLE t TO u", "rename", "./test/t.frm"),
+        ("ALTER TABLE t REBUILD PARTITION p1", "unlink", "./test/t#P#p1.ibd"),
+    ],
+)
+def test_a_crash_among_the_files_of_partitions(new_server, tmp_path, statement, call, file):
     server = new_server()
-    sql = server.start(["--debug-sync-timeout=60"])
-    sql("CREATE TABLE t (id INT PRIMARY KEY) STATS_PERSISTENT=0 SELECT 1 id")
-    pause = "SET debug_sync = 'after_innobase_rename_table SIGNAL renamed WAIT_FOR never'"
-    rename = in_background(server, pause, f"RENAME TABLE t TO {new_name}")
-    sql("SET debug_sync = 'now WAIT_FOR renamed'")
-    sql("SET GLOBAL innodb_log_checkpoint_now = ON")
-    server.kill()
-    rename.join()
-    assert (server.datadir / "test" / f"{new_name}.ibd").exists()
+    create_table(server.start(), "partitioned", tmp_path)
+    files = innodb_files(server, tmp_path)
+    with killed_at(server, statement, call, file):
+        pass
+    assert server.start()("SELECT * FROM t ORDER BY id") == ((1,), (2,))
+    assert innodb_files(server, tmp_path) == files
 
-    assert server.start()("SELECT * FROM t") == ((1,),)
-    assert f"{new_name}.ibd' back to" in server.log.read_text()
+
+def test_a_crash_in_a_drop_leaves_the_name_free(new_server, tmp_path):
+    server = new_server()
+    create_table(server.start(), "plain", tmp_path)
+    with killed_at(server, "DROP TABLE t", "unlink", "./test/t.ibd"):
+        pass
+    sql = server.start()
+    assert innodb_files(server, tmp_path) == []
+    create_table(sql, "plain", tmp_path)
+
+
+REBUILD = "ALTER TABLE t FORCE, ALGORITHM=INPLACE"
+
+
+@pytest.mark.parametrize(
+    "kind, statement, call, file, occurrence",
+    [
+        ("remote", "RENAME TABLE t TO a", "unlink", "./test/t.isl", 1),
+        ("remote", "RENAME TABLE t TO z", "unlink", "./test/t.isl", 1),
+        ("remote", "TRUNCATE t", "unlink", "./test/t.isl", 1),
+        ("plain", "TRUNCATE t", "openat", "./test/t.ibd", 1),
+        ("plain", "TRUNCATE t", "fallocate", "{datadir}/test/t.ibd", 1),
+        ("plain", REBUILD, "newfstatat", "./test/t.ibd", 2),
+        ("remote", REBUILD, "unlink", "./test/t.isl", 1),
+    ],
+)
+def test_a_checkpoint_between_a_rename_and_its_commit(
+    new_server, tmp_path, kind, statement, call, file, occurrence
+):
+    server = new_server()
+    sql = server.start()
+    create_table(sql, kind, tmp_path)
+    files = innodb_files(server, tmp_path)
+    sql("SET GLOBAL innodb_log_checkpoint_now = ON")
+    with killed_at(server, statement, call, file.format(datadir=server.datadir), occurrence):
+        sql("SET GLOBAL innodb_max_dirty_pages_pct_lwm = 0, innodb_max_dirty_pages_pct = 0")
+        # A new file's first pages stay latched, so the checkpoint stops short of them.
+        lsn = sql.status("Innodb_lsn_current")
+        wait_for(lambda: sql.status("Innodb_lsn_last_checkpoint") >= lsn - 400)
+
+    with server.running() as sql:
+        assert sql("SELECT * FROM t") == ((1,), (2,))
+    assert "Found the file of 'test/t'" in server.log.read_text()
+    assert innodb_files(server, tmp_path) == files
+
+
+def test_a_rename_that_is_rolled_back_keeps_its_link(new_server, tmp_path):
+    server = new_server()
+    create_table(server.start(), "remote", tmp_path)
+    with killed_at(server, "RENAME TABLE t TO u", "unlink", "./test/t.isl"):
+        pass
+    with server.running():
+        pass
+    assert server.start()("SELECT * FROM t") == ((1,), (2,))
+    assert innodb_files(server, tmp_path) == ["t.ibd", "t.isl"]

@@ -1,26 +1,64 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "univ.i"
 #include "dict0types.h"
+#include "fsp0file.h"
 
 #include "recovered_files.h"
+
+#include "durability/ddl_recovery.h"
 
 namespace outrider {
 namespace durability {
 
-void drop_orphaned_file(char *table_name) {
-  char *path = fil_make_filepath(nullptr, table_name_t(table_name), IBD, false);
-  if (!path) return;
+namespace {
+
+/** If recovery has opened the file, the tablespace goes too: purge would delete whatever
+has that name by then. */
+void drop_file(const std::string &path) {
   uint32_t space_id = 0;
   mysql_mutex_lock(&fil_system.mutex);
   for (const fil_space_t &space : fil_system.space_list)
-    if (space.chain.start && !strcmp(space.chain.start->name, path)) space_id = space.id;
+    if (space.chain.start && space.chain.start->name == path) space_id = space.id;
   mysql_mutex_unlock(&fil_system.mutex);
   if (space_id) {
     const pfs_os_file_t file = fil_delete_tablespace(space_id);
     if (file != OS_FILE_CLOSED) os_file_close(file);
   }
-  os_file_delete_if_exists(innodb_data_file_key, path, nullptr);
-  ut_free(path);
+  os_file_delete_if_exists(innodb_data_file_key, path.c_str(), nullptr);
+}
+
+void drop_files_of(const std::string &name) {
+  for (const std::string &path : files_of(name)) drop_file(path);
+  RemoteDatafile::delete_link_file({name.data(), name.size()});
+}
+
+}  // namespace
+
+std::vector<std::string> files_of(const std::string &table_name) {
+  const fil_space_t::name_type name{table_name.data(), table_name.size()};
+  std::vector<std::string> paths;
+  if (char *path = fil_make_filepath(nullptr, name, IBD, false)) {
+    paths.emplace_back(path);
+    ut_free(path);
+  }
+  RemoteDatafile link;
+  if (const char *path = link.open_link_file(name)) paths.emplace_back(path);
+  return paths;
+}
+
+void drop_orphaned_files(const char *table_name) {
+  if (ddl::owns_dropped_name) drop_files_of(table_name);
+}
+
+void make_way_for_rename(fil_space_t::name_type new_name, const char *new_path,
+                         bool is_rollback) {
+  if (is_rollback) {
+    RemoteDatafile::delete_link_file(new_name);
+    os_file_delete_if_exists(innodb_data_file_key, new_path, nullptr);
+  } else if (ddl::owns_new_name) {
+    drop_files_of({new_name.data(), new_name.size()});
+    drop_file(new_path);
+  }
 }
 
 }  // namespace durability

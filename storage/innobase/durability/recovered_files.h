@@ -4,6 +4,8 @@
 #include "fil0fil.h"
 
 #include <algorithm>
+#include <string>
+#include <vector>
 
 namespace outrider {
 namespace durability {
@@ -20,9 +22,16 @@ inline bool extend_recovered_file(const fil_node_t &node, uint32_t pages,
          os_file_set_size(node.name, node.handle, size, is_sparse);
 }
 
-/** Removes the file of a table that is not in the dictionary. If recovery has opened it,
-the tablespace goes too: purge would delete whatever has that name by then. */
-void drop_orphaned_file(char *table_name);
+/** Where a table of this name would have its file, and where its .isl file points. */
+std::vector<std::string> files_of(const std::string &table_name);
+
+/** For a table that is being dropped and is not in the dictionary. If DDL recovery is
+repeating the drop, removes the files that the first attempt left. */
+void drop_orphaned_files(const char *table_name);
+
+/** Removes what a crash left under a name that the dictionary has given to this table. */
+void make_way_for_rename(fil_space_t::name_type new_name, const char *new_path,
+                         bool is_rollback);
 
 }  // namespace durability
 }  // namespace outrider

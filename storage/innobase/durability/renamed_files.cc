@@ -6,9 +6,11 @@
 #include "log.h"
 
 #include "../upstream_innodb.h"
+#include "recovered_files.h"
 #include "renamed_files.h"
 
 #include <fstream>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -17,64 +19,64 @@ namespace durability {
 
 namespace {
 
-/** Committed or not. */
-std::vector<std::string> names;
+/** Committed or not, of the tables that have more than one. */
+std::map<table_id_t, std::vector<std::string>> names;
+bool has_names;
 
-std::string path_of(const std::string &name) {
-  return std::string(fil_path_to_mysql_datadir) + '/' + name + ".ibd";
-}
-
-bool holds_space(const std::string &path, uint32_t space_id) {
-  char header[FIL_PAGE_DATA];
-  return std::ifstream(path, std::ios::binary).read(header, sizeof header) &&
-         mach_read_from_4(reinterpret_cast<byte *>(header) + FIL_PAGE_SPACE_ID) ==
-             space_id;
+bool holds_space(const std::string &name, uint32_t space_id) {
+  for (const std::string &path : files_of(name)) {
+    char header[FIL_PAGE_DATA];
+    if (std::ifstream(path, std::ios::binary).read(header, sizeof header) &&
+        mach_read_from_4(reinterpret_cast<byte *>(header) + FIL_PAGE_SPACE_ID) ==
+            space_id)
+      return true;
+  }
+  return false;
 }
 
 }  // namespace
 
-void remember_names(table_id_t table_id) {
-  names.clear();
-  byte id[8];
-  mach_write_to_8(id, table_id);
-  mem_heap_t *heap = mem_heap_create(256);
+void remember_names() {
+  if (has_names) return;
+  has_names = true;
   dict_index_t *by_id = dict_table_get_next_index(dict_sys.sys_tables->indexes.start);
-  dtuple_t *key = dtuple_create(heap, 1);
-  dfield_set_data(dtuple_get_nth_field(key, 0), id, sizeof id);
-  dict_index_copy_types(key, by_id, 1);
-
   btr_pcur_t cursor;
-  cursor.btr_cur.page_cur.index = by_id;
   upstream::MiniTransaction mtr;
   mtr.start();
-  bool has_record =
-      btr_pcur_open_on_user_rec(key, BTR_SEARCH_LEAF, &cursor, &mtr) == DB_SUCCESS &&
-      btr_pcur_is_on_user_rec(&cursor);
-  for (; has_record; has_record = btr_pcur_move_to_next_user_rec(&cursor, &mtr)) {
-    const rec_t *record = btr_pcur_get_rec(&cursor);
-    ulint length;
-    if (mach_read_from_8(rec_get_nth_field_old(record, DICT_FLD__SYS_TABLE_IDS__ID,
-                                               &length)) != table_id)
-      break;
-    const byte *name =
-        rec_get_nth_field_old(record, DICT_FLD__SYS_TABLE_IDS__NAME, &length);
-    names.emplace_back(name, name + length);
+  if (cursor.open_leaf(true, by_id, BTR_SEARCH_LEAF, &mtr) == DB_SUCCESS) {
+    table_id_t last_id = 0;
+    std::string last_name;
+    while (btr_pcur_move_to_next_user_rec(&cursor, &mtr)) {
+      const rec_t *record = btr_pcur_get_rec(&cursor);
+      ulint length;
+      const table_id_t id = mach_read_from_8(
+          rec_get_nth_field_old(record, DICT_FLD__SYS_TABLE_IDS__ID, &length));
+      const byte *field =
+          rec_get_nth_field_old(record, DICT_FLD__SYS_TABLE_IDS__NAME, &length);
+      const std::string name(field, field + length);
+      if (id == last_id) {
+        if (names[id].empty()) names[id].push_back(last_name);
+        names[id].push_back(name);
+      }
+      last_id = id;
+      last_name = name;
+    }
   }
   mtr.commit();
-  mem_heap_free(heap);
 }
 
-void take_back_renamed_file(const dict_table_t &table) {
-  const std::string path = path_of(table.name.m_name);
-  if (srv_read_only_mode || !access(path.c_str(), F_OK)) return;
-  for (const std::string &name : names) {
-    const std::string other = path_of(name);
-    if (!holds_space(other, table.space_id) ||
-        my_rename(other.c_str(), path.c_str(), MYF(MY_WME | MY_SYNC_DIR)))
-      continue;
-    sql_print_information("InnoDB: Renamed '%s' back to '%s'", other.c_str(),
-                          path.c_str());
-    return;
+void open_renamed_file(const dict_table_t &table) {
+  const auto found = names.find(table.id);
+  if (found == names.end() || holds_space(table.name.m_name, table.space_id)) return;
+  for (const std::string &name : found->second) {
+    if (holds_space(name, table.space_id) &&
+        fil_ibd_open(table.space_id, dict_tf_to_fsp_flags(table.flags),
+                     fil_space_t::VALIDATE_SPACE_ID, {name.data(), name.size()},
+                     nullptr)) {
+      sql_print_information("InnoDB: Found the file of '%s' under the name '%s'",
+                            table.name.m_name, name.c_str());
+      return;
+    }
   }
 }
 
