@@ -100,9 +100,11 @@ def trim_tool(server, *arguments):
 def fill_up(folder):
     """Returns a file that takes all the free space."""
     ballast = folder / "ballast"
-    with ballast.open("wb") as file, suppress(OSError):
-        while True:
-            os.posix_fallocate(file.fileno(), file.seek(0, os.SEEK_END), 65536)
+    with ballast.open("wb") as file:
+        for step in 1 << 20, 4096:
+            with suppress(OSError):
+                while True:
+                    os.posix_fallocate(file.fileno(), file.seek(0, os.SEEK_END), step)
     return ballast
 
 

@@ -30,6 +30,7 @@ PROFILES = {
 }
 FILE_SYSTEMS = {
     "ext4": ("mkfs.ext4", "-q", "-b4096", "-Elazy_itable_init=0,lazy_journal_init=0,nodiscard"),
+    "ext3": ("mkfs.ext3", "-q", "-b4096", "-Elazy_itable_init=0,nodiscard"),
     "xfs": ("mkfs.xfs", "-q", "-K"),
 }
 SIZE_MIB = 2048

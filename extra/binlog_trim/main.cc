@@ -7,11 +7,11 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <csignal>
 #include <cstdio>
 #include <cstring>
 
 #include "binlog_tail/trim.h"
+#include "binlog_tail/writers.h"
 
 using outrider::binlog::KeyFile;
 using outrider::binlog::Survey;
@@ -38,13 +38,6 @@ bool fail(const std::string &message) {
   return false;
 }
 
-/** The kernel grants a write lease only to a file's sole user. */
-bool is_open_elsewhere(int file) {
-  if (fcntl(file, F_SETLEASE, F_WRLCK)) return errno == EAGAIN;
-  fcntl(file, F_SETLEASE, F_UNLCK);
-  return false;
-}
-
 Survey survey(int file, KeyFile *keys) {
   Survey found = outrider::binlog::survey(file, keys);
   if (found.verdict != Survey::kUnreadable || !keys) return found;
@@ -53,7 +46,7 @@ Survey survey(int file, KeyFile *keys) {
   return outrider::binlog::survey(file, keys);
 }
 
-bool process(int file, const std::string &path, const Options &options) {
+bool process(int file, const std::string &path, const Options &options, bool is_in_use) {
   const std::string name = "'" + path + "'";
   const Survey found = survey(file, options.keys);
   switch (found.verdict) {
@@ -81,7 +74,7 @@ bool process(int file, const std::string &path, const Options &options) {
            std::to_string(found.size - found.groups_end).c_str());
     return true;
   }
-  if (is_open_elsewhere(file))
+  if (is_in_use)
     return fail(name + " is open in another process. Stop the server first.");
   const outrider::binlog::Trimmed trimmed = trim(file, path, found);
   if (trimmed.failed) return fail(trimmed.message);
@@ -90,12 +83,13 @@ bool process(int file, const std::string &path, const Options &options) {
 }
 
 bool process(const std::string &path, const Options &options) {
+  const bool is_in_use = outrider::binlog::has_writer(path.c_str());
   const int file = open(path.c_str(), (options.check ? O_RDONLY : O_RDWR) | O_NONBLOCK);
   if (file < 0) {
     const char *cause = strerror(errno);
     return fail("cannot open '" + path + "': " + cause);
   }
-  const bool done = process(file, path, options);
+  const bool done = process(file, path, options, is_in_use);
   close(file);
   return done;
 }
@@ -136,8 +130,6 @@ int main(int argc, char **argv) {
     fputs(kUsage, stderr);
     return 2;
   }
-  // Sent if someone opens the file during our lease.
-  signal(SIGIO, SIG_IGN);
   bool all_done = true;
   for (int i = optind; i < argc; i++) all_done &= process(argv[i], options);
   return !all_done;

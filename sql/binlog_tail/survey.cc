@@ -179,6 +179,21 @@ Survey survey(int file, Cipher *cipher, const Visitor &visit, bool even_if_close
   return result;
 }
 
+bool is_padded_at(int file, uint64_t offset) {
+  try {
+    EventReader reader(file);
+    if (offset >= reader.size()) return false;
+    const auto has_no_header = [&reader](uint64_t at) {
+      return at + kHeaderBytes <= reader.size() && reader.is_zero(at, at + kHeaderBytes);
+    };
+    // A copy may have caught the first part of an event.
+    const uint64_t next = offset + std::max(reader.length_at(offset), kHeaderBytes);
+    return has_no_header(offset) || has_no_header(next) || ends_in_zeros(file);
+  } catch (const std::exception &) {
+    return false;
+  }
+}
+
 uint64_t end_before_zeros(int file) {
   if (!ends_in_zeros(file)) return UINT64_MAX;
   const Survey first = survey(file, nullptr);

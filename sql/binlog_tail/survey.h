@@ -51,5 +51,8 @@ Survey survey(int file, Cipher *cipher, const Visitor &visit = {},
 /** @return where a reader must stop in a file that a server may be writing */
 uint64_t end_before_zeros(int file);
 
+/** Whether zeros take the place of the event at offset, or follow it. */
+bool is_padded_at(int file, uint64_t offset);
+
 }  // namespace binlog
 }  // namespace outrider

@@ -14,13 +14,6 @@ namespace binlog {
 
 namespace {
 
-/** log.000007 gives log.torn-000007, which is outside the sequence of logs. */
-std::string name_of_copy(std::string path) {
-  const size_t dot = path.find_last_of("./");
-  if (dot == std::string::npos || path[dot] == '/') return path + ".torn";
-  return path.insert(dot + 1, "torn-");
-}
-
 /** @return 0, or the error */
 int copy_range(int file, uint64_t from, uint64_t to, const std::string &path) {
   struct stat original;
@@ -41,6 +34,12 @@ int copy_range(int file, uint64_t from, uint64_t to, const std::string &path) {
 }
 
 }  // namespace
+
+std::string name_of_copy(std::string path) {
+  const size_t dot = path.find_last_of("./");
+  if (dot == std::string::npos || path[dot] == '/') return path + ".torn";
+  return path.insert(dot + 1, "torn-");
+}
 
 Trimmed trim(int file, const std::string &path, const Survey &found) {
   if (found.groups_end == found.size) return {false, ""};

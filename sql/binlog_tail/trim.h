@@ -18,5 +18,9 @@ struct Trimmed {
 beside it. A full disk prevents that copy; it is required only of a damaged file. */
 Trimmed trim(int file, const std::string &path, const Survey &found);
 
+/** Where the cut bytes are kept. log.000007 gives log.torn-000007, which is outside the
+sequence of logs. */
+std::string name_of_copy(std::string path);
+
 }  // namespace binlog
 }  // namespace outrider

@@ -8,6 +8,7 @@
 
 #include "carried_file.h"
 #include "durability/error_action.h"
+#include "durability/idle.h"
 #include "durability/worker.h"
 #include "marker.h"
 #include "redo.h"
@@ -25,10 +26,11 @@ std::shared_ptr<CarriedFile> active;
 /** As on disk, once a file has been started. */
 Marker marker;
 std::atomic<size_t> syncs;
+bool on_other_volume;
 
 Worker syncer("binlog_syncer", [] {
   if (const std::shared_ptr<CarriedFile> file = active_file()) {
-    file->sync();
+    file->settle();
     syncs++;
   }
   return std::chrono::seconds(1);
@@ -40,8 +42,12 @@ void set_active(std::shared_ptr<CarriedFile> file) {
   active.swap(file);
 }
 
-/** @return what went wrong, or null */
-const char *open_file(const char *name, uint64_t header_end) {
+/** @return what went wrong, or null if the file is now the active one's to close */
+const char *adopt(int file, const char *name, uint64_t header_end) {
+  on_other_volume = !redo_log->shares_volume_with(file);
+  if (on_other_volume)
+    return "the binary log and the redo log are on different file systems, and the "
+           "binary log must be whole if the other is lost";
   if (!marker.is_valid()) {
     marker = Marker::read();
     if (marker.state == Marker::kNewer) return "its marker file is of a newer format";
@@ -51,14 +57,11 @@ const char *open_file(const char *name, uint64_t header_end) {
   if (marker.state != Marker::kCarrying)
     if (const int error = marker.advance(Marker::kCarrying)) return strerror(error);
 
-  const int file = open(name, O_RDWR | O_CLOEXEC);
-  if (file < 0) return strerror(errno);
   Identity identity{marker.lineage, marker.sequence, 0};
-  if (const int error = read_header_checksum(file, name, identity.header_checksum)) {
-    close(file);
+  if (const int error =
+          read_header_checksum(file, name, &marker.key, identity.header_checksum))
     return strerror(error);
-  }
-  set_active(std::make_shared<CarriedFile>(file, identity, header_end));
+  set_active(std::make_shared<CarriedFile>(file, identity, marker.key, header_end));
   return nullptr;
 }
 
@@ -71,18 +74,33 @@ std::shared_ptr<CarriedFile> active_file() {
   return active;
 }
 
-void start_file(const char *name, uint64_t header_end) {
-  // Without InnoDB no commit has two syncs to save.
-  if (!redo_log) return;
-  if (const char *reason = open_file(name, header_end))
-    sql_print_warning("binlog_in_redo is idle for '%s': %s", name, reason);
+void settle() {
+  if (const std::shared_ptr<CarriedFile> file = active_file()) file->settle();
 }
 
+void after_turning_off() {
+  if (redo_log) redo_log->leave_records_behind();
+}
+
+void start_file(const char *name, uint64_t header_end) {
+  // Without InnoDB no commit has two syncs to save.
+  if (!redo_log) return report_idle("binlog_in_redo", "InnoDB is off or read-only");
+  const int file = open(name, O_RDWR | O_CLOEXEC);
+  const char *reason = file < 0 ? strerror(errno) : adopt(file, name, header_end);
+  if (!reason) return;
+  if (file >= 0) close(file);
+  report_idle("binlog_in_redo", reason);
+}
+
+bool is_on_other_volume() { return on_other_volume; }
+
 void retire_file(bool another_follows) {
+  on_other_volume = false;
   const std::shared_ptr<CarriedFile> file = active_file();
   if (file) {
     file->release_reserve();
     file->sync();
+    file->settle();
     set_active(nullptr);
   }
   if (marker.state != Marker::kCarrying) return;

@@ -9,6 +9,7 @@
 #include <algorithm>
 
 #include "durability/error_action.h"
+#include "durability/full_disk.h"
 #include "format/tail.h"
 #include "redo.h"
 
@@ -41,13 +42,15 @@ void CarriedFile::release_reserve() {
 }
 
 uint64_t CarriedFile::carry(uint64_t offset, std::string &bytes) {
+  std::string secret = bytes;
+  if (apply_key(m_key, offset, secret)) binlog::abort_server("encrypt the tail of", EIO);
   // Held over the append, so that a checkpoint that could pass the record finds it here.
   const Lock lock(m_mutex);
   DBUG_ASSERT(m_unwritten.empty() && offset == m_written_end);
   m_unwritten.swap(bytes);
-  m_logged_lsn = redo_log->append({m_identity, m_synced_end, offset,
-                                   reinterpret_cast<const uint8_t *>(m_unwritten.data()),
-                                   m_unwritten.size()});
+  m_logged_lsn =
+      redo_log->append({m_identity, m_synced_end, offset,
+                        reinterpret_cast<const uint8_t *>(secret.data()), secret.size()});
   return m_logged_lsn;
 }
 
@@ -66,9 +69,10 @@ void CarriedFile::note_flush(uint64_t end, bool synced) {
 void CarriedFile::write_up_to(uint64_t durable_lsn) {
   const Lock lock(m_mutex);
   if (m_unwritten.empty() || m_logged_lsn > durable_lsn) return;
-  if (my_pwrite(m_file, reinterpret_cast<const uchar *>(m_unwritten.data()),
-                m_unwritten.size(), m_written_end, MYF(MY_NABP)))
-    binlog::abort_server("write", my_errno);
+  const uchar *const bytes = reinterpret_cast<const uchar *>(m_unwritten.data());
+  for (binlog::SpaceWait wait;
+       my_pwrite(m_file, bytes, m_unwritten.size(), m_written_end, MYF(MY_NABP));)
+    if (!wait.outlasts(my_errno)) binlog::abort_server("write", my_errno);
   m_written_end += m_unwritten.size();
   m_written_lsn = m_logged_lsn;
   m_unwritten.clear();
@@ -88,6 +92,22 @@ void CarriedFile::sync() {
   lock.lock();
   m_synced_end = std::max(m_synced_end, end);
   m_synced_lsn = std::max(m_synced_lsn, lsn);
+}
+
+void CarriedFile::settle() {
+  std::unique_lock<std::mutex> lock(m_mutex);
+  if (m_synced_lsn < m_written_lsn) {
+    lock.unlock();
+    sync();
+    lock.lock();
+  }
+  if (m_synced_lsn < m_logged_lsn) return;
+  if (m_settled_lsn < m_logged_lsn)
+    m_settled_lsn =
+        redo_log->append({m_identity, m_synced_end, m_synced_end, nullptr, 0});
+  const uint64_t lsn = m_settled_lsn;
+  lock.unlock();
+  if (lsn) redo_log->sync(lsn);
 }
 
 }  // namespace carry

@@ -11,6 +11,7 @@
 
 #include "active_file.h"
 #include "carried_file.h"
+#include "durability/idle.h"
 #include "durability/written_end.h"
 #include "redo.h"
 #include "replay.h"
@@ -25,6 +26,9 @@ namespace {
 /** Checksums can add a fifth. A mini-transaction must stay well below 1 MiB, and within
 the margin that make_room() leaves in the smallest redo log. */
 constexpr uint64_t kMostCachedBytes = uint64_t{200} << 10;
+/** Carried events are written twice, and bring checkpoints sooner. For larger commits
+that can cost more than the sync that it saves. */
+constexpr uint64_t kMostBytesPerCommit = uint64_t{8} << 10;
 
 /** No prepare whose sync was left to us ends later. */
 std::atomic<uint64_t> deferred_lsn;
@@ -76,9 +80,11 @@ bool writes_to_other_engine(const THD_TRANS &transaction) {
   return false;
 }
 
-Fallback fallback_of_file(CarriedFile &file, uint64_t offset, uint64_t cached_bytes) {
+Fallback fallback_of_file(CarriedFile &file, uint64_t offset, uint64_t cached_bytes,
+                          size_t commits) {
   if (!is_fully_durable()) return kSettings;
-  if (cached_bytes > kMostCachedBytes) return kSize;
+  if (cached_bytes > std::min(kMostCachedBytes, commits * kMostBytesPerCommit))
+    return kSize;
   const uint64_t most_bytes = 2 * cached_bytes;
   if (!file.can_carry(offset, most_bytes)) return kBacklog;
   return file.reserve(offset, most_bytes) ? kNone : kSpace;
@@ -96,6 +102,7 @@ SHOW_VAR counters[] = {show_value<background_syncs>("background_syncs"),
                        {"fallbacks_settings", &fallbacks[kSettings], SHOW_ULONGLONG},
                        {"fallbacks_size", &fallbacks[kSize], SHOW_ULONGLONG},
                        {"fallbacks_space", &fallbacks[kSpace], SHOW_ULONGLONG},
+                       {"fallbacks_volume", &fallbacks[kVolume], SHOW_ULONGLONG},
                        {"fallbacks_xa", &fallbacks[kXa], SHOW_ULONGLONG},
                        {"groups_carried", &groups_carried, SHOW_ULONGLONG},
                        {nullptr, nullptr, SHOW_UNDEF}};
@@ -117,7 +124,7 @@ Fallback fallback_of_transaction(THD *thd) {
 that has nothing to log is synced by its own commit. A wrong yes delays other groups. */
 bool defer_prepare_sync(THD *thd, uint64_t lsn) {
   if (!enabled || !thd || !active_file() || !is_fully_durable() ||
-      fallback_of_transaction(thd) != kNone || cached_bytes(thd) > kMostCachedBytes / 2)
+      fallback_of_transaction(thd) != kNone || cached_bytes(thd) > kMostBytesPerCommit)
     return false;
   uint64_t latest = deferred_lsn;
   while (latest < lsn && !deferred_lsn.compare_exchange_weak(latest, lsn)) {
@@ -144,19 +151,29 @@ uint64_t unpublished_bytes(const MYSQL_BIN_LOG *log) {
 }
 
 void count_fallback(Fallback fallback) {
-  if (active_file()) fallbacks[fallback]++;
+  if (is_on_other_volume())
+    fallback = kVolume;
+  else if (!active_file())
+    return;
+  if (fallbacks[fallback]++) return;
+  if (fallback == kGalera) report_idle("binlog_in_redo", "this is a Galera node");
+  if (fallback == kSettings)
+    report_idle("binlog_in_redo",
+                "it needs sync_binlog=1, innodb_flush_log_at_trx_commit=1 and a redo log "
+                "that is synced to a disk");
 }
 
-void begin_group(IO_CACHE *log, Fallback fallback, uint64_t cached_bytes) {
+void begin_group(IO_CACHE *log, Fallback fallback, uint64_t cached_bytes,
+                 size_t commits) {
   if (std::shared_ptr<CarriedFile> file = active_file()) {
     if (fallback == kNone)
-      fallback = fallback_of_file(*file, my_b_tell(log), cached_bytes);
+      fallback = fallback_of_file(*file, my_b_tell(log), cached_bytes, commits);
     if (fallback == kNone) {
       collecting_for = std::move(file);
       return;
     }
-    fallbacks[fallback]++;
   }
+  count_fallback(fallback);
   // Now, because a full cache is written out before the group is complete.
   const uint64_t lsn = deferred_lsn;
   if (lsn && lsn > redo_log->synced_lsn())

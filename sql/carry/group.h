@@ -18,7 +18,18 @@ namespace outrider {
 namespace carry {
 
 /** Why a group takes upstream's path. */
-enum Fallback { kDdl, kXa, kEngine, kSize, kGalera, kSettings, kSpace, kBacklog, kNone };
+enum Fallback {
+  kDdl,
+  kXa,
+  kEngine,
+  kSize,
+  kGalera,
+  kSettings,
+  kSpace,
+  kBacklog,
+  kVolume,
+  kNone
+};
 
 extern st_mysql_show_var counters[];
 
@@ -40,13 +51,13 @@ void wait_for_group(const MYSQL_BIN_LOG *log);
 uint64_t unpublished_bytes(const MYSQL_BIN_LOG *log);
 
 /** Call before the group's first byte is written. May release LOCK_log meanwhile. */
-void begin_group(IO_CACHE *log, Fallback fallback, uint64_t cached_bytes);
+void begin_group(IO_CACHE *log, Fallback fallback, uint64_t cached_bytes, size_t commits);
 /** Call once the cache is flushed. May release LOCK_log meanwhile.
 @return whether the group was carried, and so is durable and in the file */
 bool finish_group(IO_CACHE *log);
 /** Call after each flush that was not carried. */
 void note_flush(IO_CACHE *log, bool synced);
-/** For a write that bypasses group commit. */
+/** begin_group() does this itself; call it for a write that bypasses group commit. */
 void count_fallback(Fallback fallback);
 
 }  // namespace carry

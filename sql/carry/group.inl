@@ -19,7 +19,8 @@ template <class Entry>
 static void begin_queue(IO_CACHE *log, const Entry *entry) {
   Fallback fallback = kNone;
   uint64_t bytes = 0;
-  for (; entry && fallback == kNone; entry = entry->next) {
+  size_t commits = 0;
+  for (; entry && fallback == kNone; entry = entry->next, commits++) {
     fallback = fallback_of_transaction(entry->thd);
     bytes += cached_bytes(entry->thd);
     if (fallback == kNone &&
@@ -27,7 +28,7 @@ static void begin_queue(IO_CACHE *log, const Entry *entry) {
          (entry->using_stmt_cache && !entry->cache_mngr->stmt_cache.empty())))
       fallback = kEngine;
   }
-  begin_group(log, fallback, bytes);
+  begin_group(log, fallback, bytes, commits);
 }
 
 }  // namespace carry

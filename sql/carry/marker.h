@@ -7,6 +7,8 @@ writing them over a log that has since been reset or cut short on purpose. */
 #include <cstdint>
 #include <string>
 
+#include "key.h"
+
 namespace outrider {
 namespace carry {
 
@@ -16,17 +18,20 @@ struct Marker {
   State state = kAbsent;
   uint64_t lineage = 0;
   uint64_t sequence = 0;
+  /** Of this sequence's records. All zeros unless they are being carried. */
+  Key key{};
 
   static std::string path();
   static Marker read();
   bool is_valid() const { return state == kIdle || state == kCarrying; }
 
-  /** Durably retires all records so far. @return 0, or the error */
+  /** Durably retires all records so far, and their key. @return 0, or the error */
   int advance(State next);
 };
 
-/** @return 0, or the error */
-int read_header_checksum(int file, const char *name, uint32_t &checksum);
+/** @param key  null for records that are not encrypted
+@return 0, or the error */
+int read_header_checksum(int file, const char *name, const Key *key, uint32_t &checksum);
 
 }  // namespace carry
 }  // namespace outrider

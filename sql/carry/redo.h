@@ -24,6 +24,11 @@ class RedoLog {
   virtual uint64_t append(const Record &record) = 0;
   virtual uint64_t synced_lsn() const = 0;
   virtual void sync(uint64_t lsn) = 0;
+  /** Whether the redo log is on the same file system as this file. */
+  virtual bool shares_volume_with(int file) const = 0;
+  /** Waits until a checkpoint has passed all that was appended or recovered, or until the
+  session is killed. Hold no lock. */
+  virtual void leave_records_behind() = 0;
 
  protected:
   ~RedoLog() = default;
@@ -45,6 +50,9 @@ void collect(uint64_t lsn, const uint8_t *record, size_t size);
 /** Restores the binary log from those records, or ends the process. Call with redo synced
 and before any checkpoint, which even a failed start would otherwise write. */
 void replay();
+
+/** Call once redo_log is set, so that a second crash finds nothing left to restore. */
+void after_replay();
 
 }  // namespace carry
 }  // namespace outrider

@@ -5,6 +5,7 @@
 
 #include "replay.h"
 
+#include "active_file.h"
 #include "durability/log_files.h"
 #include "format/tail.h"
 #include "marker.h"
@@ -19,6 +20,8 @@ ulonglong bytes_restored;
 namespace {
 
 Tail tail;
+/** Why the tail was given up, if it was. */
+std::string obstacle;
 
 const char kWayOut[] =
     "To start anyway, and lose the last commits from the binary log and perhaps from the "
@@ -26,17 +29,22 @@ const char kWayOut[] =
 
 // These return what stands in the way, or nothing.
 
-std::string write_tail(int file, const std::string &name) {
+std::string write_tail(int file, const std::string &name, const Key &key) {
   uint32_t header_checksum;
   struct stat status;
-  if (read_header_checksum(file, name.c_str(), header_checksum) || fstat(file, &status))
+  if (read_header_checksum(file, name.c_str(), tail.is_encrypted() ? &key : nullptr,
+                           header_checksum) ||
+      fstat(file, &status))
     return strerror(errno);
   if (header_checksum != tail.log().header_checksum)
-    return "it belongs to another log. If a server has added logs since the crash, take "
+    return "it belongs to another log, or the marker file has another key. If a server "
+           "has added logs since the crash, take "
            "them out of the index file";
   if (uint64_t(status.st_size) < tail.offset()) return "the file ends before it begins";
   std::string bytes;
   if (!tail.join(bytes)) return "its records do not follow on from each other";
+  if (tail.is_encrypted() && apply_key(key, tail.offset(), bytes))
+    return "it cannot be decrypted";
   // Even where the bytes match: after a failed sync they may be in the cache alone.
   if (my_pwrite(file, reinterpret_cast<const uchar *>(bytes.data()), bytes.size(),
                 tail.offset(), MYF(MY_NABP)) ||
@@ -66,9 +74,10 @@ std::string restore(const Marker &marker) {
   if (logs.empty()) return "the index file lists no log";
   const std::string &name = logs.back();
   const int file = open(name.c_str(), O_RDWR | O_CLOEXEC);
-  const std::string obstacle = file < 0 ? strerror(errno) : write_tail(file, name);
+  const std::string fault =
+      file < 0 ? strerror(errno) : write_tail(file, name, marker.key);
   if (file >= 0) close(file);
-  return obstacle.empty() ? "" : "'" + name + "': " + obstacle;
+  return fault.empty() ? "" : "'" + name + "': " + fault;
 }
 
 /** Before XA recovery, which may cut the log on purpose: a second crash must not undo
@@ -88,8 +97,7 @@ void collect(uint64_t lsn, const uint8_t *record, size_t size) {
 
 void replay() {
   const Marker marker = opt_bin_log ? Marker::read() : Marker();
-  const std::string obstacle = restore(marker);
-  tail = Tail();
+  obstacle = restore(marker);
   if (!obstacle.empty() && discard) {
     sql_print_warning("binlog_in_redo: discarding the binary log's tail: %s",
                       obstacle.c_str());
@@ -100,6 +108,14 @@ void replay() {
     _exit(EXIT_FAILURE);
   }
   if (!retire(marker)) _exit(EXIT_FAILURE);
+}
+
+void after_replay() {
+  if (!enabled || !opt_bin_log || !obstacle.empty())
+    redo_log->leave_records_behind();
+  else if (!tail.empty())
+    redo_log->sync(redo_log->append({tail.log(), tail.end(), tail.end(), nullptr, 0}));
+  tail = Tail();
 }
 
 bool refuse_unreplayed_log() {

@@ -6,6 +6,8 @@ what the log holds, makes the two agree again. */
 
 #include <my_sys.h>
 
+#include "full_disk.h"
+
 namespace outrider {
 namespace binlog {
 
@@ -18,10 +20,15 @@ extern bool failures_are_fatal;
 /** @param verb  as in "cannot VERB the binary log" */
 [[noreturn]] void abort_server(const char *verb, int error);
 
-/** Does not return under ABORT_SERVER. */
+bool aborts_on_failure();
+/** Does not return if aborts_on_failure(). */
 void on_failure(const char *verb, int error);
 
-/** Reports each failed write of this cache to on_failure(). */
+/** Sets the client's error if RESET MASTER would delete the logs and then fail for want
+of a name. @return whether it would */
+bool refuse_log_number(ulong number);
+
+/** Reports each failed write of this cache to on_failure(), but waits out a full disk. */
 void watch_writes(IO_CACHE *log);
 
 /** Reports a failed sync to on_failure(). @return result */

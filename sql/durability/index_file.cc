@@ -5,12 +5,10 @@
 
 #include "index_file.h"
 
-#include <sys/sendfile.h>
-
-#include <algorithm>
+#include <fstream>
 
 #include "error_action.h"
-#include "log_files.h"
+#include "index_text.h"
 #include "recovery.h"
 
 namespace outrider {
@@ -18,76 +16,78 @@ namespace binlog {
 
 namespace {
 
-const char kResetMarker[] = ".resetting";
-
-bool shorten(IO_CACHE *index, my_off_t length) {
-  return my_chsize(index->file, length, '\n', MYF(MY_WME)) ||
-         my_sync(index->file, MYF(MY_WME)) ||
-         reinit_io_cache(index, READ_CACHE, 0, false, true);
+bool read_from(const char *name, my_off_t offset, std::string &text) {
+  std::ifstream file(name, std::ios::binary | std::ios::ate);
+  const std::streamoff length = file.tellg() - std::streamoff(offset);
+  if (length < 0) return false;
+  text.resize(size_t(length));
+  return !file.seekg(std::streamoff(offset)).read(&text[0], length).fail();
 }
 
-/** A torn last entry lacks its newline or holds zeros. The next would be joined to it. */
-bool cut_torn_entry(IO_CACHE *index) {
-  const my_off_t size = my_seek(index->file, 0, MY_SEEK_END, MYF(0));
-  index->seek_not_done = 1;
-  std::string tail(std::min<my_off_t>(size, my_off_t{4} * FN_REFLEN), '\0');
-  const my_off_t tail_start = size - tail.size();
-  if (pread(index->file, &tail[0], tail.size(), off_t(tail_start)) !=
-      ssize_t(tail.size()))
-    return false;
-  const size_t newline = tail.rfind('\n', tail.find('\0'));
-  if (newline == std::string::npos) return size && !tail_start && shorten(index, 0);
-  return newline + 1 != tail.size() && shorten(index, tail_start + newline + 1);
-}
-
-}  // namespace
-
-bool replace_index(IO_CACHE *index, const char *name, my_off_t offset) {
+/** Renames a synced file with this text over a regular one. The folder is not synced.
+@return the new file, or -1 and nothing is changed */
+int rename_over(const char *name, const std::string &text) {
   struct stat old;
-  if (!trim_torn_tail || sync_binlog_period != 1 || lstat(name, &old) ||
-      !S_ISREG(old.st_mode))
-    return false;
+  if (lstat(name, &old) || !S_ISREG(old.st_mode)) return -1;
   const std::string draft = std::string(name) + "-new";
   unlink(draft.c_str());
   const int file =
       open(draft.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, old.st_mode & 0666);
-  if (file < 0) return false;
-  off_t from = off_t(offset);
-  while (from < old.st_size &&
-         sendfile(file, index->file, &from, old.st_size - from) > 0) {
-  }
-  const bool replaced =
-      from == old.st_size && !my_sync(file, MYF(0)) && !rename(draft.c_str(), name);
-  if (replaced) {
-    if (dup3(file, index->file, O_CLOEXEC) < 0 || my_sync_dir_by_file(name, MYF(MY_WME)))
-      on_failure("replace the index of", errno);
-    reinit_io_cache(index, READ_CACHE, 0, false, true);
-  } else {
-    unlink(draft.c_str());
-  }
+  if (file < 0) return -1;
+  if (!my_write(file, reinterpret_cast<const uchar *>(text.data()), text.size(),
+                MYF(MY_NABP)) &&
+      !my_sync(file, MYF(0)) && !rename(draft.c_str(), name))
+    return file;
+  const int error = errno;
   close(file);
-  return replaced;
+  unlink(draft.c_str());
+  errno = error;
+  return -1;
 }
 
-void note_reset(bool in_progress) {
-  if (!in_progress)
-    remove_marker(kResetMarker);
-  else if (trim_torn_tail)
-    create_marker(kResetMarker);
-}
+}  // namespace
 
-bool repair_index() {
-  IO_CACHE *index = mysql_bin_log.get_index_file();
-  if (trim_torn_tail && cut_torn_entry(index)) return true;
-  if (!has_marker(kResetMarker)) return false;
-  // They are deleted oldest first, and only the newest is needed to start.
-  const std::vector<std::string> logs = listed_logs();
-  if (!logs.empty() && access(logs.back().c_str(), F_OK)) {
-    sql_print_information("Finishing an interrupted RESET MASTER");
-    if (shorten(index, 0)) return true;
+bool tidy_index(const char *name, bool is_relay_log) {
+  std::string text;
+  char real_name[FN_REFLEN];
+  // Upstream creates a missing one, and reports one that it cannot open.
+  if (my_realpath(real_name, name, MYF(0)) || !read_from(real_name, 0, text))
+    return false;
+  const TidyIndex tidy = tidy_index_text(text, [is_relay_log](const std::string &entry) {
+    char path[FN_REFLEN];
+    MY_STAT status;
+    return entry.size() < FN_REFLEN &&
+           !normalize_binlog_name(path, entry.c_str(), is_relay_log) &&
+           my_stat(path, &status, MYF(0)) && MY_S_ISREG(status.st_mode);
+  });
+  if (tidy.bad_line) {
+    sql_print_error(
+        "Line %zu of the index file '%s' has zero bytes. Save the file as UTF-8 text, "
+        "with the name of one log in each line.",
+        tidy.bad_line, name);
+    return true;
   }
-  remove_marker(kResetMarker);
+  if (tidy.text == text) return false;
+  const int file = rename_over(real_name, tidy.text);
+  if (file < 0 || close(file) || my_sync_dir_by_file(real_name, MYF(0))) {
+    sql_print_error("Cannot repair the index file '%s': %s", name, strerror(errno));
+    return true;
+  }
+  sql_print_information("Repaired the line ends or the torn last line of '%s'", name);
   return false;
+}
+
+bool replace_index(IO_CACHE *index, const char *name, my_off_t offset) {
+  std::string rest;
+  if (!trim_torn_tail || sync_binlog_period != 1 || !read_from(name, offset, rest))
+    return false;
+  const int file = rename_over(name, rest);
+  if (file < 0) return false;
+  if (dup3(file, index->file, O_CLOEXEC) < 0 || my_sync_dir_by_file(name, MYF(MY_WME)))
+    on_failure("replace the index of", errno);
+  reinit_io_cache(index, READ_CACHE, 0, false, true);
+  close(file);
+  return true;
 }
 
 }  // namespace binlog

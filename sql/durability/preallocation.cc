@@ -8,6 +8,7 @@
 
 #include "error_action.h"
 #include "filler.h"
+#include "idle.h"
 #include "recovery.h"
 #include "show_value.h"
 #include "written_end.h"
@@ -25,22 +26,27 @@ constexpr uint64_t kLargeSyncBytes = uint64_t{64} << 10;
 Filler filler;
 ulonglong syncs_over_zeros, syncs_appending;
 
+/** The active log, if it gets zeros whenever each of its writes is synced. */
+std::string padded_name;
+uint64_t padded_limit;
 std::shared_ptr<PaddedFile> active;
 uint64_t synced_end, usual_sync_bytes;
 
 const char *obstacle(bool has_checksums) {
-  // Recovery can tell a torn overwrite from damage only if just one write was unsynced.
-  if (sync_binlog_period != 1) return "sync_binlog is not 1";
   if (!has_checksums) return "binlog_checksum is NONE";
   if (!trim_torn_tail) return "binlog_trim_torn_tail is OFF";
   if (WSREP_ON) return "Galera's state transfers copy the active log";
   return nullptr;
 }
 
-void say_once(const char *reason) {
-  static std::string said;
-  if (said != reason) sql_print_information("binlog_preallocate is idle: %s", reason);
-  said = reason;
+void say_once(const char *reason) { report_idle("binlog_preallocate", reason); }
+
+void resume() {
+  const int file = open(padded_name.c_str(), O_RDWR | O_CLOEXEC);
+  if (file >= 0)
+    active = std::make_shared<PaddedFile>(file, padded_name, padded_limit);
+  else
+    say_once(strerror(errno));
 }
 
 /** @return whether that failed */
@@ -70,25 +76,29 @@ SHOW_VAR preallocation_counters[] = {
 
 bool start_padding(const char *name, bool has_checksums, ulong max_size) {
   active.reset();
+  padded_name.clear();
   synced_end = 0;
   if (!preallocate) return false;
-  const char *reason = obstacle(has_checksums);
-  const int file = reason ? -1 : open(name, O_RDWR | O_CLOEXEC);
-  if (file < 0) {
-    say_once(reason ? reason : strerror(errno));
+  if (const char *reason = obstacle(has_checksums)) {
+    say_once(reason);
     return false;
   }
-  active = std::make_shared<PaddedFile>(file, name, max_size);
+  padded_name = name;
+  padded_limit = max_size;
   return true;
 }
 
 void note_flush(IO_CACHE *log, bool synced) {
-  if (!active) return;
-  if (!synced) {
-    say_once("sync_binlog is not 1");
+  if (padded_name.empty()) return;
+  // Recovery can tell a torn overwrite from damage only if just one write was unsynced.
+  if (!synced || sync_binlog_period != 1) {
+    if (active || !synced_end) say_once("sync_binlog is not 1");
+    synced_end = written_end();
     stop_padding(log, true);
     return;
   }
+  if (!active) resume();
+  if (!active) return;
   const uint64_t end = active->end = written_end();
   const bool is_header = !synced_end;
   if (!is_header) (end <= active->ready_end ? syncs_over_zeros : syncs_appending)++;

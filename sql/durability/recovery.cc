@@ -9,7 +9,10 @@
 #include <fcntl.h>
 
 #include "binlog_tail/trim.h"
+#include "idle.h"
 #include "log_files.h"
+#include "reset.h"
+#include "xa_recovery/xa_recovery.h"
 
 extern ulong tc_heuristic_recover;
 
@@ -21,9 +24,11 @@ ulonglong tail_bytes_trimmed;
 
 namespace {
 
-/** Exists while a server runs that has synced every write since it started. */
+/** Exists while a server runs that syncs every write. */
 const char kSyncedMarker[] = ".synced";
 bool is_marked_synced;
+/** Otherwise this start may have left the log and the engines in disagreement. */
+bool started_synced;
 
 bool report_damage(const char *name, const Survey &found) {
   sql_print_error(
@@ -81,7 +86,11 @@ bool recover_tail(int file, const char *name) {
 bool was_fully_synced() { return sync_binlog_period == 1 && has_marker(kSyncedMarker); }
 
 void end_recovery() {
-  is_marked_synced = trim_torn_tail && sync_binlog_period == 1;
+  note_reset(false);
+  is_marked_synced = started_synced = trim_torn_tail && sync_binlog_period == 1;
+  if (xa::reconcile && !started_synced)
+    report_idle("binlog_reconcile_xa",
+                "it needs sync_binlog=1 and binlog_trim_torn_tail from the start");
   if (is_marked_synced)
     create_marker(kSyncedMarker);
   else
@@ -92,6 +101,17 @@ void end_synced_run() {
   if (is_marked_synced) remove_marker(kSyncedMarker);
   is_marked_synced = false;
 }
+
+void note_sync_period(uint period) {
+  if (period != 1) return end_synced_run();
+  // That sync has also covered the writes that went without one.
+  if (started_synced && !is_marked_synced) {
+    is_marked_synced = true;
+    create_marker(kSyncedMarker);
+  }
+}
+
+void remove_cut_bytes(const char *name) { unlink(name_of_copy(name).c_str()); }
 
 bool recover_tail(const char *name) {
   if (!trim_torn_tail) return false;

@@ -13,13 +13,18 @@ extern ulonglong tail_bytes_trimmed;
 bool was_fully_synced();
 /** Call when nothing will ask that any more. */
 void end_recovery();
-/** Call after a flush that was not synced, and after the log's last close. */
+/** Call after each flush, with the sync_binlog that it obeyed. */
+void note_sync_period(uint period);
+/** Call after the log's last close. */
 void end_synced_run();
 
 /** Call on the last log before upstream's recovery reads it. That checks no checksum, so
 it would commit a transaction whose end reached the disk without its middle.
 @return whether the server must not start */
 bool recover_tail(const char *name);
+
+/** Call when a log is deleted: what recovery cut from it is as secret as the rest. */
+void remove_cut_bytes(const char *name);
 
 }  // namespace binlog
 }  // namespace outrider

@@ -2,6 +2,7 @@
 // Part of log.cc, because the plugin API makes its variables file-local.
 #include "definitions.h"
 #include "error_action.h"
+#include "idle.h"
 #include "preallocation.h"
 #include "recovery.h"
 
@@ -13,6 +14,7 @@ static void update_and_rotate(THD *, st_mysql_sys_var *, void *variable,
   value = !value;
   mysql_mutex_unlock(&LOCK_global_system_variables);
   if (mysql_bin_log.is_open()) mysql_bin_log.rotate_and_purge(true);
+  outrider::binlog::report_missing_log();
   mysql_mutex_lock(&LOCK_global_system_variables);
 }
 
@@ -40,5 +42,5 @@ static MYSQL_SYSVAR_ENUM(error_action, outrider::binlog::error_action,
                          PLUGIN_VAR_RQCMDARG,
                          "What to do when the binary log cannot be written, synced or"
                          " rotated. Going on can make replicas diverge",
-                         nullptr, nullptr, outrider::binlog::kIgnoreError,
+                         nullptr, nullptr, outrider::binlog::kAbortServer,
                          &error_action_typelib);

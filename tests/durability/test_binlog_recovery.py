@@ -1,8 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """The end of a crashed binary log, in the server's recovery and in the offline tool."""
 
-import signal
-
 import pytest
 from binlogs import (
     DURABLE,
@@ -20,7 +18,6 @@ from binlogs import (
     wait_for,
     wait_for_zeros,
 )
-from tracing import held_at
 
 from lib.command import Stop
 
@@ -131,32 +128,14 @@ def test_nor_does_it_if_sync_binlog_was_lowered_meanwhile(new_server):
     assert "is damaged at position" in server.log_tail()
 
 
-def test_a_reset_master_that_deleted_the_logs_but_not_their_index(new_server):
+@pytest.mark.parametrize("statement", ["RESET MASTER", "PURGE BINARY LOGS TO 'log.000002'"])
+def test_what_was_cut_is_deleted_with_its_log(new_server, statement):
     server = new_server()
-    start_with_rows(server, DURABLE, rows=3)
-    with held_at(server, "unlink", "./log.index") as wait_until_held:
-        in_background(server, "RESET MASTER")
-        wait_until_held()
-        server.send_signal(signal.SIGKILL)
-    server.wait_for_exit()
-    assert [name for name, _ in server.start(DURABLE)("SHOW BINARY LOGS")] == ["log.000001"]
-    assert "interrupted RESET MASTER" in server.log_tail()
-
-
-@pytest.mark.parametrize("torn", [bytes(13), b"./log.00", b"./lo" + bytes(9), bytes(9) + b"004\n"])
-def test_the_index_is_never_left_with_a_hole(new_server, torn):
-    server = new_server()
-    index = server.datadir / "log.index"
-    sql = start_with_rows(server, DURABLE, rows=0)
-    sql("FLUSH BINARY LOGS")
-    with index.open() as before_purge:
-        wait_for(lambda: sql("PURGE BINARY LOGS TO 'log.000002'") or "01" not in index.read_text())
-        assert before_purge.read() == "./log.000001\n./log.000002\n"
-    sql("FLUSH BINARY LOGS")
-    server.kill()
-    index.write_bytes(index.read_bytes() + torn)
-    logs = server.start(DURABLE)("SHOW BINARY LOGS")
-    assert [name for name, _ in logs] == ["log.000002", "log.000003", "log.000004"]
+    log, _ = crash_with_a_hole(server, PREALLOCATING)
+    sql = server.start(DURABLE)
+    assert log.with_suffix(".torn-000001").exists()
+    sql(statement)
+    assert not log.with_suffix(".torn-000001").exists()
 
 
 def test_the_tool_spares_a_running_server_and_other_files(new_server, tmp_path):

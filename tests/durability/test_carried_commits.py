@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """binlog_in_redo while the server runs: its syncs, its fallbacks, and what others see."""
 
-import os
 import re
 import signal
 from collections import Counter
@@ -11,10 +10,8 @@ import pytest
 from binlogs import (
     CARRYING,
     DURABLE,
-    NO_SPILL,
     active_log,
     decode,
-    fill_up,
     in_background,
     replicate,
     start_with_rows,
@@ -167,15 +164,16 @@ def test_a_failure_after_the_commit_point_is_fatal_and_loses_nothing(new_server,
     assert replicate(new_server, server, sql)("CHECKSUM TABLE t") == sql("CHECKSUM TABLE t")
 
 
-def test_a_full_disk_makes_commits_wait_as_on_stock(new_disk, new_server):
-    disk = new_disk(size_mib=64)
+@pytest.mark.parametrize(
+    "options, said",
+    [
+        (["--binlog-in-redo"], "binlog_in_redo is idle: log_bin is off"),
+        (["--binlog-preallocate"], "binlog_preallocate is idle: log_bin is off"),
+        ([*CARRYING, "--sync-binlog=0"], "binlog_in_redo is idle: it needs sync_binlog=1"),
+        ([*DURABLE, "--sync-binlog=0"], "binlog_reconcile_xa is idle: it needs sync_binlog=1"),
+    ],
+)
+def test_a_switch_that_does_nothing_says_why_once(new_server, options, said):
     server = new_server()
-    sql = start_with_rows(server, [*CARRYING, f"--log-bin={disk.files / 'log'}", NO_SPILL], rows=1)
-    ballast = fill_up(disk.files)
-    in_background(server, *["UPDATE t SET text = REPEAT(UUID(), 1000)"] * 200)
-    wait_for(lambda: "Disk is full" in server.log_tail())
-    os.unlink(ballast)
-    assert sql.status("Binlog_in_redo_fallbacks_space") > 0
-    server.kill()
-    server.start([*CARRYING, f"--log-bin={disk.files / 'log'}"])
-    assert decode(server, disk.files / "log.000001").stderr == ""
+    start_with_rows(server, options, rows=3)
+    assert server.log.read_text().count(said) == 1

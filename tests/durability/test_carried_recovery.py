@@ -4,7 +4,6 @@
 import os
 import re
 import shutil
-import signal
 
 import pytest
 from binlogs import (
@@ -19,29 +18,12 @@ from binlogs import (
     start_with_rows,
     wait_for,
 )
-from tracing import held_at, thread_named, traced
+from carrying import crash_with_a_lost_tail, rewrite_as_version_1
+from tracing import held_at
 
 from lib.command import Stop
 
 REFUSAL = "redo log holds the tail of a binary log, which cannot be restored"
-
-
-def crash_with_a_lost_tail(server, options=CARRYING, sizes=(300,) * 20):
-    """Returns the log, and its bytes up to the last acknowledged commit."""
-    sql = start_with_rows(server, options, rows=1)
-    wait_for(lambda: sql.status("Binlog_in_redo_background_syncs"))
-    syncer = thread_named(server, "binlog_syncer")
-    with traced(server, "-e", "inject=fdatasync:delay_enter=600s", thread=syncer):
-        sql("CREATE TABLE synced (n INT)")
-        log, synced_end = active_log(server, sql)
-        for row, size in enumerate(sizes):
-            sql("INSERT INTO t VALUES (%s, REPEAT('y', %s))", row + 1, size)
-        assert sql.status("Binlog_in_redo_groups_carried") == 1 + len(sizes)
-        whole = log.read_bytes()[: active_log(server, sql)[1]]
-        server.send_signal(signal.SIGKILL)
-    server.wait_for_exit()
-    os.truncate(log, synced_end)
-    return log, whole
 
 
 def files_of(server):
@@ -67,8 +49,8 @@ def test_the_tail_is_restored(new_server, tmp_path, created_with, encrypted):
     server = new_server(*created_with)
     server.listen_on_loopback()
     options = CARRYING + (encryption(server, tmp_path) + encrypted if encrypted else [])
-    # Every length around the ends of a piece, and a group near the limit.
-    sizes = [*range(1820, 1900), *range(3690, 3790), 0, 100_000, 190_000]
+    # Every length around the ends of a piece, and a commit near the limit.
+    sizes = [*range(1820, 1900), *range(3690, 3790), 0, 7_700]
     log, whole = crash_with_a_lost_tail(server, options, sizes)
     sql = server.start(options)
     assert log.read_bytes() == whole
@@ -77,15 +59,27 @@ def test_the_tail_is_restored(new_server, tmp_path, created_with, encrypted):
     assert replicate(new_server, server, sql)("CHECKSUM TABLE t") == sql("CHECKSUM TABLE t")
 
 
+def test_version_1_records_are_restored(new_server):
+    server = new_server()
+    log, whole = crash_with_a_lost_tail(server, sizes=[300, 5000, 0])
+    assert rewrite_as_version_1(log, whole) >= 5
+    assert whole[-200:] in log.with_name("ib_logfile0").read_bytes()
+    sql = server.start(CARRYING)
+    assert log.read_bytes() == whole
+    sql("DELETE FROM t WHERE id = 0")
+    assert sql.value("SELECT COUNT(*) FROM t") == 3
+    assert sql.status("Binlog_in_redo_groups_carried") == 1
+
+
 def test_recovery_in_several_batches(new_server):
     # So large that no checkpoint syncs the tail.
     server = new_server("--innodb-log-file-size=512M", "--innodb-log-file-zero-fill=OFF")
-    sizes = [90_000] * 120
+    sizes = [7_000] * 1500
     log, whole = crash_with_a_lost_tail(server, CARRYING, sizes)
     sql = server.start([*CARRYING, "--innodb-buffer-pool-size=6M"])
     assert "Multi-batch recovery needed" in server.log.read_text()
     assert log.read_bytes() == whole
-    assert sql.value("SELECT COUNT(*) FROM t") == 121
+    assert sql.value("SELECT COUNT(*) FROM t") == 1501
 
 
 @pytest.mark.parametrize("option", ["--no-such-option", "--innodb-log-file-size=20M"])
@@ -128,7 +122,8 @@ def test_a_start_that_cannot_restore_changes_nothing(new_server):
 def test_stock_refuses_and_changes_nothing(new_server, new_stock):
     server = new_server()
     refusals = [
-        (new_stock(server.datadir), options, "RECOVER_WITH_OUTRIDER") for options in (DURABLE, [])
+        (new_stock(server.datadir), options, "RECOVER_WITH_OUTRIDER.*DO_NOT_FORCE_RECOVERY")
+        for options in (DURABLE, [])
     ]
     check_refusals(server, refusals)
     with new_stock(server.datadir).running(DURABLE) as sql:
@@ -150,11 +145,17 @@ def test_stock_takes_over_after_a_clean_shutdown(new_server, new_stock):
     assert server.start(CARRYING).value("SELECT COUNT(*) FROM t") == 49
 
 
+def change_the_key(log):
+    marker = log.with_suffix(".carried")
+    marker.write_text(re.sub(r"key \w+", "key " + "17" * 32, marker.read_text()))
+
+
 @pytest.mark.parametrize(
     "harm, complaint",
     [
         (lambda log: log.with_suffix(".carried").unlink(), "is missing or unreadable"),
-        (lambda log: log.with_suffix(".carried").write_text("version 2\n"), "a newer Outrider"),
+        (lambda log: log.with_suffix(".carried").write_text("version 3\n"), "a newer Outrider"),
+        (change_the_key, "another key"),
         (lambda log: os.truncate(log, 400), "the file ends before it begins"),
         (
             lambda log: log.write_bytes(log.read_bytes()[:4] + b"time" + log.read_bytes()[8:]),
@@ -253,7 +254,7 @@ def test_a_checkpoint_syncs_what_it_passes(new_server, checkpoint):
 def test_stock_mariabackup_copies_a_carrying_server(new_server, new_stock, tmp_path):
     server = new_server("--innodb-page-size=4k")
     sql = start_with_rows(server, CARRYING)
-    load = [f"INSERT INTO t VALUES ({row}, REPEAT('z', 9000))" for row in range(100, 1500)]
+    load = [f"INSERT INTO t VALUES ({row}, REPEAT('z', 7000))" for row in range(100, 1500)]
     writer = in_background(server, *load)
     backup = tmp_path / "backup"
     program = new_stock(server.datadir).binaries / "extra" / "mariabackup" / "mariadb-backup"

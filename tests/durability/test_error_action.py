@@ -8,7 +8,6 @@ import pytest
 from binlogs import DURABLE, PREALLOCATING, active_log, replicate, start_with_rows
 from tracing import traced
 
-ABORT = "--binlog-error-action=ABORT_SERVER"
 INSERT = "INSERT INTO t VALUES (-1, '')"
 
 
@@ -38,7 +37,7 @@ def rows_on_both(new_server, server, sql):
 def test_abort_server_keeps_the_replica_equal(new_server, options, call, file, statement, verb):
     server = new_server()
     server.listen_on_loopback()
-    sql = start_with_rows(server, [*options, ABORT], rows=18)
+    sql = start_with_rows(server, options, rows=18)
     fail(server, sql, call, server.datadir / file, statement)
     assert server.wait_for_exit() == -signal.SIGABRT
     assert f"Cannot {verb} the binary log: Input/output error" in server.log_tail()
@@ -48,7 +47,7 @@ def test_abort_server_keeps_the_replica_equal(new_server, options, call, file, s
 
 def test_a_failed_rotation_leaves_the_old_log_to_be_recovered(new_server):
     server = new_server()
-    sql = start_with_rows(server, [*DURABLE, ABORT, "--max-binlog-size=65536"], rows=1)
+    sql = start_with_rows(server, [*DURABLE, "--max-binlog-size=65536"], rows=1)
     rotating = "INSERT INTO t VALUES (-1, REPEAT('x', 70000))"
     fail(server, sql, "fdatasync", server.datadir / "log.index", rotating)
     assert server.wait_for_exit() == -signal.SIGABRT
@@ -58,8 +57,7 @@ def test_a_failed_rotation_leaves_the_old_log_to_be_recovered(new_server):
 def test_ignore_error_is_stock_and_diverges(new_server):
     server = new_server()
     server.listen_on_loopback()
-    sql = start_with_rows(server, DURABLE, rows=18)
-    assert sql.value("SELECT @@binlog_error_action") == "IGNORE_ERROR"
+    sql = start_with_rows(server, [*DURABLE, "--binlog-error-action=IGNORE_ERROR"], rows=18)
     fail(server, sql, "fdatasync", active_log(server, sql)[0], INSERT)
     assert rows_on_both(new_server, server, sql) == [19, 20]
 
@@ -67,7 +65,7 @@ def test_ignore_error_is_stock_and_diverges(new_server):
 def test_a_clients_own_mistakes_abort_nothing(new_server):
     server = new_server()
     limits = ["--max-binlog-cache-size=65536", "--gtid-strict-mode"]
-    sql = start_with_rows(server, [*PREALLOCATING, ABORT, *limits], rows=3)
+    sql = start_with_rows(server, [*PREALLOCATING, *limits], rows=3)
     with pytest.raises(pymysql.Error, match="max_binlog_cache_size"):
         sql("INSERT INTO t SELECT seq, REPEAT('x', 2000) FROM seq_100_to_900")
     sql("SET gtid_seq_no = 100")
@@ -77,5 +75,8 @@ def test_a_clients_own_mistakes_abort_nothing(new_server):
     with pytest.raises(pymysql.Error):
         sql(INSERT)
     sql("FLUSH BINARY LOGS")
+    with pytest.raises(pymysql.Error, match="cannot exceed 2147483647"):
+        sql("RESET MASTER TO 3000000000")
+    assert len(sql("SHOW BINARY LOGS")) == 2
     sql("RESET MASTER")
     assert sql.value("SELECT COUNT(*) FROM t") == 2

@@ -57,7 +57,9 @@ def test_closed_logs_are_what_the_plain_path_writes(new_server):
         logs = sorted(server.datadir.glob("log.0?????"))
         decoded = decode(server, "--base64-output=decode-rows", "-v", *logs)
         assert decoded.stderr == ""
-        varying = r"(?m)^#\d{6} +[\d:]+|CRC32 \w+|TIMESTAMP=\d+|created .*|(Xid|xid|_id) ?= ?\d+"
+        varying = (
+            r"(?m)^#\d{6} +[\d:]+|CRC32 \w+|TIMESTAMP=\d+|created .*|(Xid|xid|_id|time) ?= ?\d+"
+        )
         files = {path.name: path.stat().st_size for path in server.datadir.glob("log*")}
         return written, files, re.sub(varying, "", decoded.stdout)
 
@@ -188,3 +190,34 @@ def test_the_zeros_go_when_they_are_unwanted_or_unsafe(new_server, change, reaso
         )
     )
     assert reason in server.log_tail()
+
+
+@pytest.mark.parametrize("at_the_start", [0, 1])
+def test_the_zeros_return_with_sync_binlog(new_server, at_the_start):
+    server = new_server()
+    sql = start_with_rows(server, [*PREALLOCATING, f"--sync-binlog={at_the_start}"], rows=1)
+    for period in 0, 1:
+        sql(f"SET GLOBAL sync_binlog = {period}")
+        sql("UPDATE t SET text = UUID()")
+    log, end = wait_for_zeros(server, sql)
+    assert events(sql, log)[-1][4] == end
+    assert log.with_suffix(".synced").exists() == bool(at_the_start)
+
+
+@pytest.mark.parametrize("appended", [False, True])
+def test_a_padded_copy_that_has_a_successor_is_an_error(new_server, tmp_path, appended):
+    server = new_server()
+    sql = start_with_rows(server, PREALLOCATING)
+    log, end = wait_for_zeros(server, sql)
+    copy = tmp_path / log.name
+    copy.write_bytes(log.read_bytes() + appended * log.read_bytes()[4:end])
+    sql("FLUSH BINARY LOGS")
+    successor = log.with_suffix(".000002")
+    assert decode(server, copy).returncode == 0
+    assert decode(server, log, successor).returncode == 0
+
+    answers = [decode(server, copy, successor)]
+    (tmp_path / successor.name).touch()
+    for answer in *answers, decode(server, copy):
+        assert (answer.returncode, answer.stdout.count("Xid = ")) == (1, 50)
+        assert f"has zeros at position {end}" in answer.stderr

@@ -30,13 +30,14 @@ std::string random_text(Random &random, size_t length) {
 }
 
 // Stored data: this must keep parsing in every later release.
-TEST(CarriedRecord, VersionOneHasThisLayout) {
+TEST(CarriedRecord, BothVersionsHaveThisLayout) {
   const std::string stored(
       "\1"
       "LINEAGE!\7\0\0\0\0\0\0\0SUM!\0\1\0\0\0\0\0\0\0\2\0\0\0\0\0\0xyz",
       40);
   const Identity log{0x21454741454e494c, 7, 0x214d5553};
-  EXPECT_EQ(encode(log, 256, 512, "xyz"), stored);
+  EXPECT_EQ(encode(log, 256, 512, "xyz"), "\2" + stored.substr(1));
+  EXPECT_FALSE(Record::is_encrypted(bytes_of(stored)));
   Record record{};
   ASSERT_EQ(record.parse(bytes_of(stored), stored.size()), Record::kValid);
   EXPECT_TRUE(record.log == log);
@@ -50,9 +51,21 @@ TEST(CarriedRecord, ANewerVersionIsToldFromDamage) {
   const std::string backwards = encode({}, 9, 8, "x");
   tail.add(1, bytes_of(backwards), backwards.size());
   EXPECT_EQ(tail.state(), Record::kMalformed);
-  tail.add(2, bytes_of("\2"), 1);
+  tail.add(2, bytes_of("\3"), 1);
   tail.add(3, bytes_of(backwards), backwards.size());
   EXPECT_EQ(tail.state(), Record::kNewer);
+}
+
+TEST(CarriedRecord, OneWithoutBytesEmptiesTheTailInEitherOrder) {
+  const std::string records[] = {encode({1, 1, 1}, 10, 10, "abc"),
+                                 encode({1, 1, 1}, 13, 13, "")};
+  for (const unsigned first : {0, 1}) {
+    Tail tail;
+    for (const unsigned index : {first, 1 - first})
+      tail.add(1 + index, bytes_of(records[index]), records[index].size());
+    EXPECT_EQ(tail.state(), Record::kValid);
+    EXPECT_TRUE(tail.empty());
+  }
 }
 
 TEST(CarriedRecord, AGapIsNoticed) {
@@ -114,7 +127,7 @@ TEST(CarriedRecord, WhateverParsesEncodesToTheSameBytes) {
     valid++;
     std::string again;
     record.append_to(again);
-    ASSERT_EQ(again, text);
+    ASSERT_EQ(again.substr(1), text.substr(1));
   }
   EXPECT_GT(valid, 10000U);
 }

@@ -12,7 +12,8 @@ format. This folder includes no server header. */
 namespace outrider {
 namespace carry {
 
-constexpr uint8_t kFormatVersion = 1;
+/** Version 1 has the same fields, with bytes that are not encrypted and never absent. */
+constexpr uint8_t kFormatVersion = 2;
 
 /** Names one binary log for good, where file names repeat after RESET MASTER. */
 struct Identity {
@@ -39,6 +40,7 @@ struct Record {
   uint64_t synced_end;
   uint64_t offset;
   const uint8_t *bytes;
+  /** 0 in a record that only reports synced_end. */
   size_t length;
 
   void append_to(std::string &to) const {
@@ -54,11 +56,13 @@ struct Record {
     to.append(reinterpret_cast<const char *>(bytes), length);
   }
 
+  static bool is_encrypted(const uint8_t *stored) { return stored[0] > 1; }
+
   /** Afterwards `bytes` points into `from`. */
   Parsed parse(const uint8_t *from, size_t size) {
     using binlog::little_endian;
     if (size && from[0] > kFormatVersion) return kNewer;
-    if (size <= kHeaderBytes || size > kHeaderBytes + kMostBytes || !from[0])
+    if (size < kHeaderBytes || size > kHeaderBytes + kMostBytes || !from[0])
       return kMalformed;
     log = {little_endian(from + 1, 8), little_endian(from + 9, 8),
            uint32_t(little_endian(from + 17, 4))};
