@@ -11,6 +11,8 @@
 
 #include "pending_statement.h"
 
+#include <my_dir.h>
+
 #include <fstream>
 #include <sstream>
 #include <string>
@@ -72,9 +74,15 @@ bool can_truncate_in_recovery(const std::string &definition) {
 
 /** Fails, as it should, if the folder holds anything else. */
 void remove_unfinished_database(const std::string &options_file) {
-  for (const char *draft_suffix : {"", "~"})
-    unlink((options_file + draft_suffix).c_str());
-  if (!rmdir(folder_of(options_file).c_str())) my_sync_dir(mysql_data_home, MYF(MY_WME));
+  const std::string folder = folder_of(options_file);
+  if (MY_DIR *listing = my_dir(folder.c_str(), MYF(0))) {
+    // The options may have been on their way, under a longer name.
+    for (size_t i = 0; i < listing->number_of_files; i++)
+      if (is_prefix(listing->dir_entry[i].name, MY_DB_OPT_FILE))
+        unlink((folder + listing->dir_entry[i].name).c_str());
+    my_dirend(listing);
+  }
+  if (!rmdir(folder.c_str())) my_sync_dir(mysql_data_home, MYF(MY_WME));
 }
 
 /** Runs the session's query, which logs itself. SET STATEMENT has no effect here.

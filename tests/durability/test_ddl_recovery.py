@@ -118,6 +118,27 @@ def test_an_alter_that_recovery_undoes_is_not_logged(new_server):
     assert assert_agreement(server, server.start(DURABLE)) == before
 
 
+@pytest.mark.parametrize("verb", ["CREATE", "ALTER"])
+def test_a_kill_before_a_change_of_a_database_is_logged(new_server, verb):
+    server = new_server()
+    sql = server.start(DURABLE)
+    if verb == "ALTER":
+        sql("CREATE DATABASE d")
+    statement = f"{verb} DATABASE d CHARACTER SET greek"
+    kill_at(server, "write", server.datadir / "log.000001", [statement])
+    sql = server.start(DURABLE)
+    assert "greek" in sql("SHOW CREATE DATABASE d")[0][1]
+    assert [event[5] for event in sql("SHOW BINLOG EVENTS IN 'log.000002'")].count(statement) == 1
+
+
+def test_a_database_without_its_options_is_removed(new_server):
+    server = new_server()
+    server.start(DURABLE)
+    kill_at(server, "mkdir", "./d", ["CREATE DATABASE d"])
+    (server.datadir / "d").mkdir()
+    assert server.start(DURABLE)("SHOW DATABASES LIKE 'd'") == ()
+
+
 def test_a_second_crash_does_not_log_it_twice(new_server):
     server = new_server()
     start_with_tables(server)

@@ -132,7 +132,7 @@ def test_a_checkpoint_of_a_mapped_log_follows_the_sync_of_its_pages(new_server, 
     sql = server.start(
         [*plain_writes, "--innodb-write-io-threads=2", "--innodb-adaptive-flushing=OFF"]
     )
-    if "Memory-mapped log" not in server.log.read_text():
+    if "(memory-mapped)" not in server.log.read_text():
         pytest.skip("NOT TESTED: this build or machine does not map the redo log")
     sql("CREATE TABLE t (id INT PRIMARY KEY, n INT) SELECT seq id, 0 n FROM seq_1_to_8000")
     sql("SET GLOBAL innodb_log_checkpoint_now = ON")
