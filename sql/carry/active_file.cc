@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "mariadb.h"
+#include "sql_class.h"
 #include "log.h"
 
 #include "active_file.h"
@@ -75,11 +76,16 @@ std::shared_ptr<CarriedFile> active_file() {
 }
 
 void settle() {
-  if (const std::shared_ptr<CarriedFile> file = active_file()) file->settle();
+  const std::shared_ptr<CarriedFile> file = active_file();
+  if (!file) return;
+  file->settle();
+  // The last commits' own records, without which only the binary log could decide them.
+  ha_flush_logs();
 }
 
 void after_turning_off() {
-  if (redo_log) redo_log->leave_records_behind();
+  // The switch is off all the same, and setting it again goes on with the wait.
+  if (redo_log && !redo_log->leave_records_behind()) current_thd->send_kill_message();
 }
 
 void start_file(const char *name, uint64_t header_end) {

@@ -27,8 +27,8 @@ class RedoLog {
   /** Whether the redo log is on the same file system as this file. */
   virtual bool shares_volume_with(int file) const = 0;
   /** Waits until a checkpoint has passed all that was appended or recovered, or until the
-  session is killed. Hold no lock. */
-  virtual void leave_records_behind() = 0;
+  session is killed. Hold no lock. @return false if it was killed */
+  virtual bool leave_records_behind() = 0;
 
  protected:
   ~RedoLog() = default;

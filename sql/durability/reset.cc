@@ -18,11 +18,14 @@ namespace {
 
 const char kResetMarker[] = ".resetting";
 
-bool empty_index() {
-  IO_CACHE *index = mysql_bin_log.get_index_file();
-  return my_chsize(index->file, 0, '\n', MYF(MY_WME)) ||
-         my_sync(index->file, MYF(MY_WME)) ||
-         reinit_io_cache(index, READ_CACHE, 0, false, true);
+/** They are deleted oldest first. @return whether that failed */
+bool unlist_deleted_logs() {
+  LOG_INFO info;
+  int end = mysql_bin_log.find_log_pos(&info, nullptr, true);
+  while (!end && access(info.log_file_name, F_OK))
+    end = mysql_bin_log.find_next_log(&info, true);
+  if (end && end != LOG_INFO_EOF) return true;
+  return info.index_file_start_offset && mysql_bin_log.update_log_index(&info, false);
 }
 
 /** RESET MASTER has waited until all logged commits were durable in the engines, so what
@@ -44,12 +47,13 @@ void note_reset(bool in_progress) {
 
 bool recover_reset(bool recovers_engines) {
   if (!has_marker(kResetMarker)) return false;
-  // They are deleted oldest first, and only the newest is needed to start.
   const std::vector<std::string> logs = listed_logs();
-  const bool has_log = !logs.empty() && !access(logs.back().c_str(), F_OK);
-  if (has_log && read_events(logs.back(), false, {}) != Survey::kClosed) return false;
+  // A log that is marked as in use gets upstream's recovery.
+  if (!logs.empty() && !access(logs.back().c_str(), F_OK) &&
+      read_events(logs.back(), false, {}) != Survey::kClosed)
+    return false;
   sql_print_information("Recovering from an interrupted RESET MASTER");
-  return (!has_log && empty_index()) ||
+  return unlist_deleted_logs() ||
          (recovers_engines && !tc_heuristic_recover && roll_back_prepared());
 }
 

@@ -27,11 +27,12 @@ def log_names(sql):
 
 @pytest.mark.parametrize(
     "call, file, logs_left",
-    [("unlink", "./log.000001", 2), ("unlink", "./log.index", 1), ("openat", "./log.~rec~", 1)],
+    [("unlink", "./log.000002", 2), ("unlink", "./log.index", 1), ("openat", "./log.~rec~", 1)],
 )
 def test_a_crash_in_reset_master_while_a_commit_waits(new_server, call, file, logs_left):
     server = new_server()
     sql = start_with_rows(server, DURABLE, rows=3)
+    sql("FLUSH BINARY LOGS")
     with held_at(server, call, file) as wait_until_held:
         in_background(server, "RESET MASTER")
         wait_until_held()

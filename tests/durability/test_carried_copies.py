@@ -3,9 +3,11 @@
 
 import re
 
+import pymysql
 import pytest
 from binlogs import CARRYING, DURABLE, active_log, decode, run, start_with_rows, wait_for
 from carrying import crash_with_a_lost_tail
+from tracing import held_at
 
 from lib.command import REPOSITORY
 
@@ -67,7 +69,6 @@ def test_so_does_a_second_crash_after_the_tail_was_restored(new_server):
     [
         ["FLUSH TABLES WITH READ LOCK"],
         ["BACKUP STAGE START", "BACKUP STAGE BLOCK_COMMIT"],
-        ["FLUSH BINARY LOGS"],
     ],
 )
 def test_a_copy_made_while_commits_are_blocked_starts_without_the_logs(new_server, statements):
@@ -75,11 +76,12 @@ def test_a_copy_made_while_commits_are_blocked_starts_without_the_logs(new_serve
     sql = start_with_rows(server, CARRYING, rows=1)
     wait_for(lambda: sql.status("Binlog_in_redo_background_syncs"))
     # Within the second for which the background thread now rests.
-    for statement in INSERT, *statements:
+    # A wide row is not carried, and its commit in InnoDB is not synced.
+    for statement in INSERT, "UPDATE t SET text = REPEAT('x', 9000)", *statements:
         sql(statement)
     server.kill()
     delete_logs(server)
-    assert server.start().value("SELECT COUNT(*) FROM t") == 2
+    assert server.start().value("SELECT SUM(LENGTH(text)) FROM t") == 18_000
 
 
 @pytest.mark.parametrize("at_a_start", [False, True])
@@ -98,6 +100,20 @@ def test_stock_recovers_a_crash_once_it_is_off(new_server, request, at_a_start):
     server.kill()
     stock = request.getfixturevalue("new_stock")(server.datadir)
     assert stock.start(DURABLE).value("SELECT COUNT(*) FROM t") == 22
+
+
+def test_turning_it_off_fails_if_the_wait_is_interrupted(new_server):
+    server = new_server()
+    sql = start_with_rows(server, CARRYING, rows=1)
+    off = "SET GLOBAL binlog_in_redo = OFF"
+    sql("SET max_statement_time = 0.5")
+    with (
+        held_at(server, "fdatasync", server.datadir / "test" / "t.ibd"),
+        pytest.raises(pymysql.Error, match="max_statement_time"),
+    ):
+        sql(off)
+    sql("SET max_statement_time = 0")
+    sql(off)
 
 
 def files_with(secret, folder):

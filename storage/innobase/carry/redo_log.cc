@@ -97,14 +97,16 @@ class InnodbRedoLog final : public RedoLog {
            ours.st_dev == theirs.st_dev;
   }
 
-  void leave_records_behind() override {
+  bool leave_records_behind() override {
     // log_make_checkpoint() waits for an empty log, which a busy server never has.
     const lsn_t end = records_end;
     const THD *const thd = current_thd;
-    while (log_sys.last_checkpoint_lsn < end && !(thd && thd_kill_level(thd))) {
+    while (log_sys.last_checkpoint_lsn < end) {
+      if (thd && thd_kill_level(thd)) return false;
       buf_flush_ahead(end, true);
       std::this_thread::sleep_for(std::chrono::milliseconds(10));
     }
+    return true;
   }
 };
 
