@@ -29,11 +29,11 @@ static MYSQL_SYSVAR_BOOL(trim_torn_tail, outrider::binlog::trim_torn_tail,
                          " write from its end",
                          nullptr, nullptr, TRUE);
 
-static MYSQL_SYSVAR_BOOL(sync_definitions, outrider::binlog::sync_definitions,
-                         PLUGIN_VAR_OPCMDARG,
-                         "With sync_binlog=1 and sync_frm, also sync the folders in which"
-                         " DDL renames or deletes a definition",
-                         nullptr, nullptr, TRUE);
+static MYSQL_SYSVAR_BOOL(
+    sync_definitions, outrider::binlog::sync_definitions, PLUGIN_VAR_OPCMDARG,
+    "With sync_frm, also sync the other files and the folders that DDL"
+    " changes, with or without a binary log",
+    nullptr, nullptr, TRUE);
 
 static const char *error_action_names[] = {"IGNORE_ERROR", "ABORT_SERVER", nullptr};
 static TYPELIB error_action_typelib = {array_elements(error_action_names) - 1, "",
