@@ -33,8 +33,12 @@ class Findings:
     redo: Place
     binlog: Place
 
+    def logs_share_a_file_system(self) -> bool:
+        """Otherwise the server carries no commit."""
+        return self.redo is self.binlog
+
     def gains(self) -> dict[str, float | None]:
-        """Against stock, for one client. binlog_in_redo's includes preallocation."""
+        """Of each feature alone, against stock, for one client."""
         gains: dict[str, float | None] = dict.fromkeys(
             ("cold_scan", "binlog_preallocate", "binlog_in_redo")
         )
@@ -45,7 +49,7 @@ class Findings:
             one_sync = _COMMIT_SECONDS + 1 / self.redo.syncs.overwriting
             stock = one_sync + 1 / self.binlog.syncs.appending
             gains["binlog_preallocate"] = stock / (one_sync + 1 / self.binlog.syncs.overwriting)
-            gains["binlog_in_redo"] = stock / one_sync
+            gains["binlog_in_redo"] = stock / one_sync if self.logs_share_a_file_system() else 1.0
         return gains
 
     def no_fsync_skips(self) -> tuple[bool | None, str]:

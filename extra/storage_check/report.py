@@ -39,15 +39,20 @@ def _warnings(findings: Findings) -> Iterator[str]:
 def option_file(findings: Findings) -> str:
     gains = findings.gains()
     preallocated, in_redo = gains["binlog_preallocate"], gains["binlog_in_redo"]
-    lines = ["[mysqld]", "innodb_flush_method = O_DIRECT"]
-    lines += ["# With loose_, stock still starts.", "loose_innodb_prefetch_pages = 1024"]
-    lines += ["# The rest applies if log_bin is on.", "sync_binlog = 1"]
+    lines = ["[mysqld]", "# With loose_, stock's programs still start."]
+    lines.append("loose_innodb_prefetch_pages = 1024")
     if preallocated is None or in_redo is None:
         lines.append("# Syncs were not measured, so there is no advice on the faster commits.")
+    elif in_redo >= _WORTH_A_TRADE:
+        lines.append("# This acts only if you have set log_bin and sync_binlog=1.")
+        lines.append("# After a crash, start Outrider once before you start stock.")
+        lines.append("loose_binlog_in_redo = ON")
     else:
-        lines.append("# With either of these ON, start Outrider once after a crash, before stock.")
-        for name, gain in ("preallocate", preallocated), ("in_redo", in_redo / preallocated):
-            lines.append(f"loose_binlog_{name} = {'ON' if gain >= _WORTH_A_TRADE else 'OFF'}")
+        lines.append("loose_binlog_in_redo = OFF")
+        if preallocated >= _WORTH_A_TRADE:
+            lines.append("# The next line speeds up sync_binlog=1, but fills the end of the active")
+            lines.append("# binary log with zeros. Choose it only if nothing copies that file.")
+            lines.append("# loose_binlog_preallocate = ON")
     return "\n".join(lines) + "\n"
 
 
@@ -68,7 +73,7 @@ def _conclusions(findings: Findings) -> Iterator[str]:
     subjects = {
         "cold_scan": "Prefetch, for a scan of a fragmented table that is not cached",
         "binlog_preallocate": "binlog_preallocate, for durable commits with a binary log",
-        "binlog_in_redo": "binlog_in_redo as well",
+        "binlog_in_redo": "binlog_in_redo, for the same commits",
     }
     yield "What one client can expect, against stock. The truth may be half or twice this."
     for name, gain in findings.gains().items():
@@ -78,6 +83,8 @@ def _conclusions(findings: Findings) -> Iterator[str]:
             yield f"  {subjects[name]}: no real gain."
         else:
             yield f"  {subjects[name]}: about {gain:.1f} times as fast."
+    if not findings.logs_share_a_file_system():
+        yield "binlog_in_redo acts only if the redo log and the binary log are on one file system."
     skips, reason = findings.no_fsync_skips()
     verdicts = {
         True: "O_DIRECT_NO_FSYNC would skip some syncs, though only cheap ones",

@@ -29,6 +29,10 @@ def findings(facts=None, reads=None, syncs=None):
     return Findings(place, place, place)
 
 
+def advice(found):
+    return [x for x in report.option_file(found).splitlines() if x[0] not in "#["]
+
+
 def fake_fio(folder, script):
     (folder / "fio").write_text(f"#!/bin/sh\n{script}\n")
     (folder / "fio").chmod(0o755)
@@ -53,7 +57,7 @@ def test_two_disks_are_told_apart_and_the_server_takes_the_advice(check, new_dis
     settings = [x for x in found["option_file"].splitlines() if x[0] not in "#["]
     server = new_server()
     with server.running([f"--{x.replace(' ', '')}" for x in settings]) as sql:
-        assert sql("SELECT @@sync_binlog, @@innodb_prefetch_pages") == ((1, 1024),)
+        assert sql("SELECT @@binlog_in_redo, @@innodb_prefetch_pages") == ((0, 1024),)
     assert not any(f"unknown {x}" in server.log_tail() for x in ("variable", "option"))
 
 
@@ -124,11 +128,22 @@ def test_the_advice_follows_the_figures():
     slow = findings(reads={1: 1000, 64: 4000}, syncs=Syncs(appending=250, overwriting=1000))
     expected = {"cold_scan": 4.28, "binlog_preallocate": 2.395, "binlog_in_redo": 4.478}
     assert slow.gains() == pytest.approx(expected, abs=0.001)
-    assert report.option_file(slow).count("= ON") == 2
+    assert advice(slow) == ["loose_innodb_prefetch_pages = 1024", "loose_binlog_in_redo = ON"]
 
     instant = findings(syncs=Syncs(appending=100_000, overwriting=100_000))
-    assert report.option_file(instant).count("= OFF") == 2
-    assert "as well: no real gain" in report.as_text(instant)
+    assert advice(instant)[1:] == ["loose_binlog_in_redo = OFF"]
+    assert "preallocate" not in report.option_file(instant)
+    assert "the same commits: no real gain" in report.as_text(instant)
+
+
+def test_logs_on_two_file_systems_are_promised_no_carried_commits():
+    redo, binlog = (Place(path, Facts(), syncs=Syncs(250, 1000)) for path in ("/data", "/logs"))
+    apart = Findings(redo, redo, binlog)
+    assert apart.gains()["binlog_in_redo"] == 1
+    assert advice(apart)[1:] == ["loose_binlog_in_redo = OFF"]
+    assert "\n# loose_binlog_preallocate = ON\n" in report.option_file(apart)
+    assert "on one file system" in report.as_text(apart)
+    assert json.loads(report.as_json(apart))["version"] == 1
 
 
 @pytest.mark.parametrize(
