@@ -14,8 +14,12 @@ from .command import REPOSITORY, Stop, run
 NAME = "outrider-server"
 # The last one's maintainer scripts are kept.
 STOCK = ("mariadb-server-core", "mariadb-server")
-# It demands stock's exact version, and its option file would outlast its library.
-CRACKLIB = "mariadb-plugin-cracklib-password-check"
+PROVIDERS = ("bzip2", "lz4", "lzma", "lzo", "snappy")
+# These demand a version of stock, and their option files would outlast their libraries.
+ABSORBED = {
+    "mariadb-plugin-cracklib-password-check": "cracklib_password_check.so",
+    **{f"mariadb-plugin-provider-{name}": f"provider_{name}.so" for name in PROVIDERS},
+}
 ADDED = {
     "bin/mariadb-binlog": "usr/bin/outrider-binlog",
     "bin/outrider-binlog-trim": "usr/bin/outrider-binlog-trim",
@@ -24,8 +28,21 @@ ADDED = {
     "support-files/outrider.cnf": "etc/mysql/outrider.cnf",
 }
 PLUGINS = "lib/mysql/plugin"
-ADDED_PLUGINS = ("cracklib_password_check.so", "provider_*.so")
 PACKAGING = REPOSITORY / "support-files" / "debian"
+# What runs before and after Debian's part of each maintainer script.
+FIRST = {
+    "config": "refuse-older.sh",
+    "preinst": "refuse-older.sh",
+    "postinst": "upgrade-first-revision.sh",
+    "postrm": "leave-data-alone.sh",
+}
+LAST = {
+    "config": "warn-of-engines.sh",
+    "preinst": "guard-purges.sh",
+    "prerm": "recover-before-removal.sh",
+}
+# This line runs its script again from the top, so our part follows it.
+DEBCONF = "\n. /usr/share/debconf/confmodule\n"
 
 
 def _files(folder: Path) -> list[Path]:
@@ -42,11 +59,25 @@ def _append(path: Path, text: str) -> None:
         file.write(text)
 
 
+def extend_script(name: str, debians: str, release: str) -> str:
+    """Gives one of Debian's maintainer scripts with our parts in it."""
+    text = debians
+    if name in FIRST:
+        if DEBCONF not in text:
+            raise Stop(f"Debian's {name} has changed. Adapt {__file__} to it.")
+        first = (PACKAGING / FIRST[name]).read_text()
+        text = text.replace(DEBCONF, f"{DEBCONF}\noutrider_release={release}\n{first}", 1)
+    if name in LAST:
+        text += "\n" + (PACKAGING / LAST[name]).read_text()
+    return text
+
+
 class Package:
     def __init__(self, scratch: Path, release: str, revision: int) -> None:
         self._scratch = scratch
         self._root = scratch / "root"
         self._control = self._root / "DEBIAN"
+        self._release = release
         self._version = f"{release}-0+outrider{revision}"
         self._relations: dict[str, list[str]] = {}
         self._root.mkdir(parents=True)
@@ -81,15 +112,20 @@ class Package:
         for source, target in ADDED.items():
             (self._root / target).parent.mkdir(exist_ok=True)
             shutil.copy(installed / source, self._root / target)
-        for pattern in ADDED_PLUGINS:
-            for plugin in (installed / PLUGINS).glob(pattern):
-                shutil.copy(plugin, self._root / "usr" / PLUGINS)
+        for plugin in ABSORBED.values():
+            shutil.copy(installed / PLUGINS / plugin, self._root / "usr" / PLUGINS)
+        shared = self._root / "usr/share/outrider"
+        shutil.copy(PACKAGING / "recover", shared)
+        # Compressed tables must still open once the packages that we absorb are purged.
+        loads = "".join(f"plugin_load_add = provider_{name}\n" for name in PROVIDERS)
+        (shared / "providers.cnf").write_text(f"[server]\n{loads}")
 
         # A link is no conffile, so it leaves with the package, and stock meets none of our
-        # options. It is read first, so that the site's own settings win.
-        link = self._root / "etc/mysql/conf.d/00-outrider.cnf"
-        link.parent.mkdir(exist_ok=True)
-        link.symlink_to("../outrider.cnf")
+        # options. These are read early, so that the site's own settings win.
+        links = self._root / "etc/mysql/conf.d"
+        links.mkdir(exist_ok=True)
+        (links / "00-outrider.cnf").symlink_to("../outrider.cnf")
+        (links / "00-outrider-providers.cnf").symlink_to("/usr/share/outrider/providers.cnf")
         shutil.rmtree(self._root / "usr/share/lintian", ignore_errors=True)
         documents = self._root / "usr/share/doc"
         (documents / STOCK[-1]).rename(documents / NAME)
@@ -104,12 +140,12 @@ class Package:
         return found.strip().removeprefix("shlibs:Depends=").split(", ")
 
     def _write_control(self) -> None:
+        replaced = (*STOCK, *ABSORBED)
+
         def inherited(field: str, *more: str) -> str:
-            items = [x for x in self._relations.get(field, []) if x.split()[0] not in STOCK]
+            items = [x for x in self._relations.get(field, []) if x.split()[0] not in replaced]
             return ", ".join(dict.fromkeys([*items, *more]))
 
-        # Each release of Debian's clients breaks every older server.
-        last_of_series = ".".join(self._version.split(".")[:2]) + ".999"
         fields = {
             "Package": NAME,
             "Version": f"1:{self._version}",
@@ -118,19 +154,20 @@ class Package:
             "Pre-Depends": inherited("Pre-Depends"),
             "Depends": inherited("Depends", *self._libraries()),
             "Recommends": inherited("Recommends", "fio", "python3"),
-            "Provides": inherited("Provides", *(f"{x} (= 1:{last_of_series})" for x in STOCK)),
+            # With no version: each release of Debian's clients breaks every older server, and
+            # apt would then hold their security updates back, or remove us.
+            "Provides": inherited("Provides", *STOCK),
             "Breaks": inherited("Breaks"),
-            "Conflicts": inherited("Conflicts", *STOCK, CRACKLIB),
-            "Replaces": inherited("Replaces", *STOCK, CRACKLIB),
+            "Conflicts": inherited("Conflicts", *replaced),
+            "Replaces": inherited("Replaces", *replaced),
         }
         text = "".join(f"{field}: {value}\n" for field, value in fields.items() if value)
         (self._control / "control").write_text(text + (PACKAGING / "control").read_text())
 
         _append(self._control / "conffiles", "/etc/mysql/outrider.cnf\n")
         _append(self._control / "templates", "\n" + (PACKAGING / "templates").read_text())
-        _append(self._control / "config", (PACKAGING / "warn-of-engines.sh").read_text())
-        for script in ("preinst", "postrm"):
-            _append(self._control / script, (PACKAGING / "divert-providers.sh").read_text())
+        for script in (self._control / name for name in FIRST | LAST):
+            script.write_text(extend_script(script.name, script.read_text(), self._release))
         shipped = [x.relative_to(self._root) for x in _files(self._root)]
         summed = [name for name in shipped if name.parts[0] not in ("DEBIAN", "etc")]
         (self._control / "md5sums").write_text(run("md5sum", *summed, cwd=self._root))

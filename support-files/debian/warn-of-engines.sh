@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # SPDX-License-Identifier: GPL-2.0-only
-# Appended to Debian's config script, which apt runs before it removes anything.
+# Ends Debian's config script, which apt runs before it removes anything.
 
 datadir=$(my_print_defaults --mysqld 2>/dev/null | sed -n 's/^--datadir=//p' | tail -n 1)
 engines=

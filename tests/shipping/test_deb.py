@@ -1,0 +1,230 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""The .deb, installed and removed as a DBA would. tests/tools/test_deb_scripts.py needs no root."""
+
+import os
+import shutil
+import sys
+
+import pytest
+from binlogs import run
+from debian_root import APT, new_machine
+from installed import succeed
+
+from lib.command import REPOSITORY
+from lib.tree import Tree
+
+pytestmark = pytest.mark.skipif(os.geteuid() != 0, reason="NOT TESTED: this needs root")
+
+# The commit that our package's first revision was made from.
+FIRST_REVISION = "e6137a1"
+QUERY = "mariadb --skip-column-names --execute"
+SITE = "/etc/mysql/mariadb.conf.d/50-server.cnf"
+DATA = (
+    f"{QUERY} 'CHECKSUM TABLE shop.a, shop.b, shop.packed; SHOW GRANTS FOR app;"
+    " SELECT @@datadir, @@socket, @@max_connections, @@character_set_server, @@sync_binlog'"
+    "; mariadb-dump --compact shop a b | md5sum"
+)
+# What a purge must leave alone.
+BELONGINGS = (
+    f"md5sum {SITE} /etc/mysql/debian* /etc/logrotate.d/mariadb /var/log/mysql/*;"
+    " ls /var/lib/mysql /etc/rc?.d/*mariadb /etc/systemd/system/*/mariadb.service;"
+    " stat --format=%a /etc/init.d/mariadb; id mysql"
+)
+# Debian's release may be newer than ours.
+ANY_RELEASE = "OUTRIDER_REPLACE=$(cat /stock-release)"
+TAKE_OVER = f"{ANY_RELEASE} {APT} install --no-install-recommends /outrider.deb"
+VERSION = f"{QUERY} 'SELECT @@version'"
+START, STOP = "service mariadb start", "service mariadb stop"
+# Without systemd, Debian restarts the server whenever a package changes a file in /etc/mysql.
+FORBID_STARTS = "sed -i s/104/101/ /usr/sbin/policy-rc.d"
+CRASH = "pkill -KILL -x mysqld_safe; pkill -KILL -x mariadbd; pidwait -x mariadbd || true"
+
+
+def steps(machine, *scripts):
+    """Runs them while one server lives, and gives what each printed."""
+    return machine("; echo; echo ====; ".join(scripts)).split("\n====\n")
+
+
+@pytest.fixture(scope="module")
+def bare(build_dir, packages, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("bare")
+    machine = new_machine(build_dir / "debian-root", folder / "root")
+    (file,) = packages.glob("*.deb")
+    shutil.copy(file, machine.root / "outrider.deb")
+    machine.download("/outrider.deb")
+    machine.download("mariadb-server", "mariadb-plugin-oqgraph")
+    yield machine
+    shutil.rmtree(folder)
+
+
+@pytest.fixture(scope="module")
+def site(bare, tmp_path_factory):
+    """Stock with data and binary logs, and what DATA prints there."""
+    folder = tmp_path_factory.mktemp("site")
+    machine = bare.copy(folder / "root")
+    _, data, _ = steps(
+        machine,
+        f"{APT} install mariadb-server; install -d -o mysql /var/log/mysql;"
+        " printf '[mysqld]\\nlog_bin=/var/log/mysql/log\\nsync_binlog=1\\nmax_connections=77\\n'"
+        f" >>{SITE}; service mariadb restart; {VERSION} | cut -d- -f1 >/stock-release;"
+        f' {QUERY} \'CREATE DATABASE shop; USE shop; CREATE USER app IDENTIFIED BY "pw";'
+        " CREATE TABLE a (KEY (m), PRIMARY KEY (seq)) SELECT seq, MD5(seq) m FROM seq_1_to_2000;"
+        " CREATE TABLE b ENGINE=Aria SELECT * FROM a;"
+        " SET GLOBAL innodb_compression_algorithm = lz4;"
+        " CREATE TABLE packed PAGE_COMPRESSED=1 SELECT * FROM a'",
+        DATA,
+        STOP,
+    )
+    yield machine, data
+    shutil.rmtree(folder)
+
+
+@pytest.fixture
+def machine(site, tmp_path):
+    return site[0].copy(tmp_path / "root")
+
+
+@pytest.fixture
+def data(site):
+    return site[1]
+
+
+def test_from_stock_to_outrider_and_back_after_a_crash(machine, data):
+    machine(
+        f"{APT} install mariadb-plugin-oqgraph; {START}; {QUERY} 'CREATE DATABASE g;"
+        " CREATE TABLE g.edges (a INT UNSIGNED NOT NULL, b INT UNSIGNED NOT NULL);"
+        f" CREATE TABLE g.paths ENGINE=OQGRAPH data_table=edges origid=a destid=b'; {STOP}"
+    )
+    inserts = "; ".join(f"INSERT INTO g.edges VALUES ({key}, 0)" for key in range(20))
+    installing, ours, found, crashed = steps(
+        machine, f"{START}; {TAKE_OVER}", VERSION, DATA, f"{QUERY} '{inserts}'; {CRASH}"
+    )
+    assert "outrider" in ours and found == data
+    warning = installing.index("these engines: OQGRAPH\n")
+    assert warning < installing.index("Removing mariadb-plugin-oqgraph")
+    assert "carrying 1" in (machine.root / "var/log/mysql/log.carried").read_text()
+
+    refused, going_back, stock, found, rows, logged, before, after = steps(
+        machine,
+        f"echo innodb_page_size=4k >>{SITE}; {APT} install mariadb-server || echo REFUSED;"
+        f" sed -i '$d' {SITE}; dpkg-query --show -f '${{db:Status-Status}}' outrider-server",
+        f"{APT} install mariadb-server",
+        VERSION,
+        DATA,
+        f"{QUERY} 'SELECT COUNT(*) FROM g.edges'",
+        "mariadb-binlog /var/log/mysql/log.0* | grep -c '^INSERT INTO g.edges'",
+        f"{STOP} >/log; {FORBID_STARTS}; {BELONGINGS}",
+        f"{APT} purge outrider-server >/log 2>&1; {BELONGINGS}",
+    )
+    assert "could not be recovered" in refused and refused.endswith("REFUSED\ninstalled")
+    assert "was shut down cleanly" in going_back and "outrider" not in stock
+    assert (found, rows, logged) == (data, "20\n", "20\n")
+    assert after == before and "log.000001" in before
+
+
+@pytest.mark.parametrize(
+    "swap",
+    [
+        TAKE_OVER,
+        f"{TAKE_OVER} --purge",
+        f"{APT} remove 'mariadb-plugin-*';"
+        f" {APT} install --no-install-recommends libcrack2 libjemalloc2;"
+        " dpkg --remove mariadb-server mariadb-server-core;"
+        f" {ANY_RELEASE} dpkg --install /outrider.deb",
+    ],
+    ids=["apt", "apt-purging", "dpkg"],
+)
+def test_purging_stock_and_then_outrider_loses_nothing(machine, data, swap):
+    answer = "mariadb-server mariadb-server/postrm_remove_databases boolean true"
+    machine(f"echo {answer} | debconf-set-selections; {swap}; {STOP}")
+    before, after, _, found, _, logs = steps(
+        machine,
+        BELONGINGS,
+        f"{FORBID_STARTS}; {APT} purge '?config-files' >/log 2>&1; {BELONGINGS}",
+        START,
+        DATA,
+        f"{STOP}; {APT} purge outrider-server",
+        "ls /var/log/mysql/log.000001 /var/lib/mysql/shop/a.ibd; find /etc -name mariadb.service",
+    )
+    assert after == before and "log.000001" in before and found == data
+    assert logs.split() == ["/var/lib/mysql/shop/a.ibd", "/var/log/mysql/log.000001"]
+
+
+def test_a_newer_release_keeps_running(machine, build_dir):
+    newer = (machine.root / "stock-release").read_text().strip()
+    if newer == Tree(build_dir).release():
+        newer = f"{newer}0"
+        (machine.root / "var/lib/mysql/mysql_upgrade_info").write_text(f"{newer}-MariaDB")
+    state = "cat /run/mysqld/mysqld.pid; dpkg --list; md5sum /var/lib/dpkg/info/mariadb-server.*"
+    refuse = f"{APT} install /outrider.deb || echo REFUSED"
+    _, before, refused, after, _, refused_later, _, stock = steps(
+        machine,
+        START,
+        state,
+        refuse,
+        state,
+        # apt then asks no package before it begins.
+        f"{APT} remove apt-utils",
+        refuse,
+        f"{APT} install mariadb-server",
+        VERSION,
+    )
+    for printed in refused, refused_later:
+        assert f"has the newer {newer}" in printed and "REFUSED" in printed
+    assert after == before and "outrider" not in stock
+    provides = succeed("dpkg-deb", "--field", machine.root / "outrider.deb", "Provides")
+    assert "mariadb-server" in provides.strip().split(", ") and "(" not in provides
+
+
+@pytest.fixture
+def first_revision(build_dir, packages, tmp_path):
+    """That revision's packaging and option file, around today's programs."""
+    parts = ["scripts/lib", "support-files", "docs"]
+    archive = ["git", "archive", "--output", tmp_path / "first.tar", FIRST_REVISION, *parts]
+    if run(*archive, cwd=REPOSITORY).returncode:
+        pytest.skip("NOT TESTED: this needs the repository's history")
+    for file in tmp_path / "first.tar", *packages.glob("*-linux-*.tar.gz"):
+        succeed("tar", "-xf", file, cwd=tmp_path)
+    (installed,) = tmp_path.glob("*-linux-*")
+    shutil.copy(tmp_path / "support-files" / "outrider.cnf", installed / "support-files")
+    program = (
+        "import sys; from pathlib import Path; from lib.deb import Package; top = Path.cwd();"
+        " print(Package(top / 'deb', sys.argv[1], 1).build(Path(sys.argv[2]), top))"
+    )
+    release = Tree(build_dir).release()
+    return succeed(sys.executable, "-c", program, release, installed, cwd=tmp_path / "scripts")
+
+
+def test_the_first_revision_is_upgraded(machine, data, first_revision):
+    shutil.copy(first_revision.strip(), machine.root / "first.deb")
+    _, upgrading, _, found, _, logs, _, stock, found_by_stock = steps(
+        machine,
+        f"sed -i /^sync_binlog/d {SITE}; {APT} install --no-install-recommends /first.deb",
+        f"{APT} install --no-install-recommends /outrider.deb",
+        f"echo sync_binlog=1 >>{SITE}; service mariadb restart",
+        DATA,
+        f"{APT} purge '?config-files'",
+        "ls /var/log/mysql; dpkg-divert --list outrider-server",
+        f"{APT} install mariadb-server",
+        VERSION,
+        DATA,
+    )
+    assert "no longer sets sync_binlog=1" in upgrading
+    assert "log.000001" in logs and "diversion" not in logs
+    assert found == found_by_stock == data and "outrider" not in stock
+
+
+def test_a_new_machine_gets_no_open_account(bare, tmp_path):
+    logins = "; ".join(
+        f"if setpriv --reuid=nobody mariadb {how} --execute 'DO 1'; then echo OPEN; fi"
+        for how in ("", "--user=root", "--user=mysql", "--user=root --host=127.0.0.1")
+    )
+    printed = bare.copy(tmp_path / "root")(
+        f"{APT} install /outrider.deb; dpkg --verify outrider-server; {logins};"
+        f" {QUERY} 'SELECT @@bind_address, @@version, COUNT(*), @@sync_binlog"
+        f' FROM mysql.user WHERE user = ""\'; {STOP}'
+    )
+    assert printed.count("Access denied") == 4 and "OPEN" not in printed
+    assert "WARNING: Outrider" not in printed
+    (answer,) = (line.split("\t") for line in printed.splitlines() if line.startswith("127.0.0.1"))
+    assert "outrider" in answer[1] and answer[2:] == ["0", "0"]
