@@ -14,6 +14,7 @@ from lib.command import Stop, build, run_main, say
 from . import (
     accuracy,
     allocators,
+    beside,
     charts,
     disks,
     family,
@@ -39,6 +40,7 @@ class Part:
 
 PARTS = [
     Part(reads.NAMES, reads.run),
+    Part(beside.NAMES, beside.run),
     Part(writes.NAMES, writes.run),
     Part([wide_rows.NAME], wide_rows.run),
     Part(family.NAMES, family.run),
@@ -52,7 +54,7 @@ PARTS = [
     Part(["optimised"], family.run_optimised),
 ]
 NAMES = list(dict.fromkeys(name for part in PARTS for name in part.names))
-GROUPS = {"sysbench": family.NAMES}
+GROUPS = {"sysbench": family.NAMES, "point-reads-beside-scan": [beside.TABLE]}
 # Beside release and stock.
 EXTRA_BUILDS = {"group-commit": "serialised", "optimised": "optimised"}
 

@@ -27,6 +27,8 @@ PROFILES = {
     "cloud": Profile(read_us=1000, write_us=1000, flush_us=0, at_once=64),
     "volatile": Profile(read_us=100, write_us=50, flush_us=1000, at_once=64),
     "array": Profile(read_us=5000, write_us=200, flush_us=0, at_once=4),
+    "iops-1000": Profile(read_us=2000, write_us=2000, flush_us=0, at_once=2),
+    "iops-3000": Profile(read_us=1000, write_us=1000, flush_us=0, at_once=3),
 }
 FILE_SYSTEMS = {
     "ext4": ("mkfs.ext4", "-q", "-b4096", "-Elazy_itable_init=0,lazy_journal_init=0,nodiscard"),

@@ -47,11 +47,11 @@ def figure(result: Result, server: str, name: str) -> Figure:
     return Figure.of(result.servers[server][name])
 
 
-def gain(result: Result, server: str) -> Figure:
+def gain(result: Result, server: str, rate: str = "rate") -> Figure:
     """Above 1 is better than the baseline. Each sample is set against that of its own round."""
     baseline, ours = next(iter(result.servers.values())), result.servers[server]
-    if "rate" in ours:
-        pairs = zip(ours["rate"], baseline["rate"], strict=True)
+    if rate in ours:
+        pairs = zip(ours[rate], baseline[rate], strict=True)
     else:
         cost = "seconds" if "seconds" in ours else "instructions"
         pairs = zip(baseline[cost], ours[cost], strict=True)

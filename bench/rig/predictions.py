@@ -12,7 +12,7 @@ from .results import Result
 
 def run(context: Context, names: list[str]) -> None:
     check = context.build_dir / "outrider-storage-check"
-    for disk in context.disks([*disks.PROFILES, disks.NATIVE]):
+    for disk in context.disks(["cloud", "volatile", "array", disks.NATIVE]):
         context.progress(names[0], f"{disk} disk")
         with context.mounted(disk) as files:
             gains = json.loads(command.run(check, "--json", files))["gains"]

@@ -11,7 +11,7 @@ from .results import Result, Results
 # Cells by their heading. A table has every heading that any of its rows has.
 Row = dict[str, str]
 Rows = Iterator[Row]
-_TEXT_COLUMNS = {"Workload", "Disk", "Table", "Server", "Gain", "Options"}
+_TEXT_COLUMNS = {"Workload", "Disk", "Table", "Server", "Gain", "Options", "Neighbour"}
 
 
 def _markdown(rows: list[Row]) -> str:
@@ -100,6 +100,18 @@ def _rates_and_redo(result: Result) -> Row:
     return {**_rates(result), "Bytes of redo a commit, stock / ours": redo}
 
 
+def _beside_scan(result: Result) -> Row:
+    def both(rate: str) -> str:
+        return " / ".join(_whole(result, server, rate) for server in result.servers)
+
+    return {
+        "A second, stock / ours": both("rate"),
+        "Ratio": gain(result, "Outrider").as_ratio(),
+        "Rows scanned a second": both("scan_rate"),
+        "Scan's speed-up": gain(result, "Outrider", "scan_rate").as_ratio(),
+    }
+
+
 def _slow_commits(result: Result) -> Row:
     return {x: f"{figure(result, x, 'slow_ms').value:.1f} ms" for x in result.servers}
 
@@ -153,6 +165,7 @@ def _predictions(results: Results) -> Rows:
 _CELLS: dict[str, Callable[[Result], Row]] = {
     "reads": _read,
     "window": _times,
+    "beside-scan": _beside_scan,
     "scale": _scale,
     "instructions": _instructions,
     "accuracy": _accuracy,

@@ -3,9 +3,7 @@
 
 import hashlib
 import random
-import statistics
 import subprocess
-import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -142,20 +140,6 @@ def many_clients(server: Server, _: Session) -> Outcome:
     return Outcome(time.perf_counter() - start, _digest(repr(answers).encode()))
 
 
-def point_reads_beside_scan(server: Server, sql: Session) -> Outcome:
-    """The median wait of cold point reads at the table's far end, while a scan runs."""
-    scanner = server.connect()
-    scan = threading.Thread(target=scanner, args=(f"{SCAN} WHERE id < {ROWS // 4}",))
-    scan.start()
-    waits = []
-    for key in range(ROWS - 1, ROWS // 4, -100):
-        waits.append(query(f"SELECT pad FROM t WHERE id = {key}")(server, sql).seconds)
-        if not scan.is_alive():
-            break
-    scan.join()
-    return Outcome(statistics.median(waits), "")
-
-
 HEADLINE = ("scan", "secondary-range", "join")
 
 
@@ -186,7 +170,6 @@ WORKLOADS = [
         options=LARGE_POOL,
         outrider_options=tuple(f"--innodb-prefetch-pages={4 << n}" for n in range(9)),
     ),
-    Workload("point-reads-beside-scan", point_reads_beside_scan, disks=("cloud", "array")),
     *[Workload(name, query(_total(rows))) for name, rows in _JUMPING.items()],
     Workload("join-batched", query(_total(_JUMPING["join"]), before=BKA)),
     # On a primary key, upstream batches only if it may also sort the keys.

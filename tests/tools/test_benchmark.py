@@ -33,6 +33,14 @@ def test_a_row_of_the_family_gathers_its_cases():
     assert table.splitlines()[2:] == ["| insert | 100 | 0.01x | 2.00x | 0.990 |"]
 
 
+def test_beside_a_scan_both_rates_are_shown():
+    both = Result("beside-scan", {"Disk": "array", "Neighbour": "commits"})
+    both.add("stock", rate=500, scan_rate=1000)
+    both.add("Outrider", rate=490, scan_rate=2500)
+    table = tables.render_all(Results({}, [both]))["beside-scan"]
+    assert table.endswith("| array | commits | 500 / 490 | 0.98x | 1,000 / 2,500 | 2.50x |")
+
+
 def test_measuring_again_replaces_only_that_case(tmp_path):
     kept = Results({"upstream": "10.11.1"})
     for disk, rate in ("cloud", 1), ("array", 2), ("cloud", 3):
