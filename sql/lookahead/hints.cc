@@ -5,6 +5,7 @@
 #include "sql_select.h"
 
 #include "announce.h"
+#include "commit_wait.h"
 #include "hints.h"
 #include "joins.h"
 #include "upstream_server.h"
@@ -12,6 +13,7 @@
 namespace outrider {
 
 PrefetchEngine *prefetch_engine;
+CommitObserver *commit_observer;
 __thread bool statement_has_missed;
 
 void forget_misses() {

@@ -7,6 +7,7 @@ from pathlib import Path
 from random import Random
 
 import pymysql
+import pytest
 from binlogs import wait_for
 
 
@@ -95,3 +96,43 @@ def test_a_scan_leaves_the_hot_set_cached(new_server):
         read = sql.status("Innodb_pages_read")
         sql("SELECT COUNT(pad) FROM hot")
         assert sql.status("Innodb_pages_read") == read
+
+
+KEYS = ",".join(str(key) for key in range(0, 9900, 11))
+JOINS = "".join(f" JOIN t t{number} ON t{number}.id = t.id" for number in range(60))
+PADS = " + ".join(f"CRC32(t{number}.pad)" for number in range(60))
+MANY_QUEUES = {
+    "partitions": (
+        "PARTITION BY HASH (id) PARTITIONS 100",
+        f"SELECT CRC32(far) FROM t FORCE INDEX (PRIMARY) WHERE id IN ({KEYS}) ORDER BY id DESC",
+    ),
+    "joined tables": (
+        "",
+        f"SELECT STRAIGHT_JOIN SUM(CRC32(t0.far) + {PADS}) FROM t FORCE INDEX (a) {JOINS}"
+        " WHERE t.a = 0",
+    ),
+}
+
+
+@pytest.mark.parametrize("shape", MANY_QUEUES)
+def test_memory_is_bounded_for_a_statement(new_server, shape):
+    layout, query = MANY_QUEUES[shape]
+    server = new_server()
+    with server.running(["--innodb-file-per-table=0"]) as sql:
+        sql(f"CREATE TABLE t (id INT PRIMARY KEY, a INT, pad BLOB, far BLOB) {layout}")
+        # A column off the page is a miss for each row, which keeps every queue growing.
+        sql(
+            "INSERT INTO t SELECT seq, seq % 11, REPEAT('x', 250),"
+            " IF(seq % 11, '', REPEAT('y', 9000)) FROM seq_0_to_9900"
+        )
+        sql("CREATE INDEX a ON t (a)")
+        sql("SET GLOBAL innodb_fast_shutdown = 0")
+    answers, peaks = [], []
+    for pages in 0, 1024:
+        with server.running([f"--innodb-prefetch-pages={pages}"]) as sql:
+            answers.append(sql(query))
+            assert (sql.status("Innodb_prefetch_pages_requested") > 0) == (pages > 0)
+            pool_mib = sql.status("Innodb_buffer_pool_bytes_data") / 2**20
+            peaks.append(server.memory_mib("VmHWM") - pool_mib)
+    assert answers[0] == answers[1]
+    assert peaks[1] - peaks[0] < 4, peaks

@@ -8,6 +8,7 @@
 
 #include "prefetch/policy/budget.h"
 #include "prefetch/policy/company.h"
+#include "prefetch/policy/demand.h"
 #include "prefetch/policy/pass_rate.h"
 #include "prefetch/policy/read_depth.h"
 #include "prefetch/policy/window.h"
@@ -113,64 +114,15 @@ TEST(Budget, HoldsUnderConcurrency) {
   EXPECT_EQ(budget.in_use(), 0U);
 }
 
-/** A scan and a point reader share a device. @return the point reader's last wait */
-uint64_t settled_wait(uint64_t micros, size_t at_once, ReadDepth &depth,
-                      bool by_bystander = false) {
-  depth.on_synchronous_read(micros, 0, by_bystander);
-  uint64_t wait = 0;
-  for (int i = 0; i < 200; i++) {
-    const size_t queued = depth.limit(768);
-    wait = micros * (1 + queued / at_once);
-    for (size_t request = 0; request < queued; request++) depth.on_request(768);
-    depth.on_synchronous_read(wait, queued, by_bystander);
-  }
-  return wait;
-}
-
-TEST(ReadDepth, KeepsPointReadsResponsiveAndTheDeviceBusy) {
-  for (size_t at_once : {4, 64}) {
-    ReadDepth depth;
-    EXPECT_LE(settled_wait(5000, at_once, depth), 5 * 5000U);
-    EXPECT_GE(depth.limit(768), at_once);
-  }
-}
-
-TEST(ReadDepth, LeavesBystandersASlotOfTheDevice) {
-  for (size_t at_once : {4, 64}) {
-    ReadDepth depth;
-    settled_wait(5000, at_once, depth, true);
-    int delayed = 0;
-    for (int i = 0; i < 100; i++) {
-      const size_t queued = depth.limit(768);
-      EXPECT_GE(queued, at_once / 2);
-      delayed += queued >= at_once;
-      for (size_t request = 0; request < queued; request++) depth.on_request(768);
-      depth.on_synchronous_read(5000 * (1 + queued / at_once), queued, true);
-    }
-    EXPECT_LE(delayed, 15);
-  }
-}
-
-TEST(ReadDepth, DoesNotBlamePrefetchForAnUnevenDisk) {
-  ReadDepth depth;
-  for (int i = 0; i < 100; i++) depth.on_synchronous_read(i % 2 ? 3000 : 9000, 0, true);
-  const size_t before = depth.limit(768);
-  depth.on_synchronous_read(9000, before, true);
-  EXPECT_EQ(depth.limit(768), before);
-  depth.on_synchronous_read(18000, before, true);
-  EXPECT_LT(depth.limit(768), before);
-}
-
 TEST(ReadDepth, JudgesTheDiskByItsIdleReads) {
   ReadDepth depth;
   EXPECT_FALSE(depth.disk_is_slow());
-  for (int i = 0; i < 50; i++) depth.on_synchronous_read(100, 0, true);
-  depth.on_synchronous_read(50000, 0, true);
-  for (int i = 0; i < 50; i++) depth.on_synchronous_read(5000, 64, true);
+  for (int i = 0; i < 50; i++) depth.on_idle_read(100);
+  depth.on_idle_read(50000);
   EXPECT_FALSE(depth.disk_is_slow());
-  for (int i = 0; i < 50; i++) depth.on_synchronous_read(i % 4 ? 100 : 4000, 0, true);
+  for (int i = 0; i < 50; i++) depth.on_idle_read(i % 4 ? 100 : 4000);
   EXPECT_FALSE(depth.disk_is_slow());
-  for (int i = 0; i < 25; i++) depth.on_synchronous_read(1000, 0, true);
+  for (int i = 0; i < 25; i++) depth.on_idle_read(1000);
   EXPECT_TRUE(depth.disk_is_slow());
 }
 
@@ -185,13 +137,14 @@ TEST(Company, ComesWithMoreReadersThanProcessorsAndLeavesWithThem) {
   EXPECT_FALSE(company.occupies(2));
 }
 
-TEST(ReadDepth, RecoversUpToTheCeilingWhenNobodyWaits) {
-  ReadDepth depth;
-  settled_wait(5000, 1, depth);
-  EXPECT_LE(depth.limit(768), 9U);
-  for (int i = 0; i < 20000; i++) depth.on_request(768);
-  EXPECT_EQ(depth.limit(768), 768U);
-  EXPECT_EQ(depth.limit(192), 192U);
+TEST(Demand, OfASessionIsHiddenFromItself) {
+  Demand demand;
+  demand.note(1, 5000);
+  EXPECT_EQ(demand.last_of_others(1), 0U);
+  demand.note(2, 6000);
+  demand.note(2, 9000);
+  EXPECT_EQ(demand.last_of_others(1), 9000U);
+  EXPECT_EQ(demand.last_of_others(2), 5000U);
 }
 
 TEST(PassRate, FollowsTheFilter) {

@@ -8,7 +8,7 @@
 #include "../prefetch/key.h"
 #include "../prefetch/node_cursor.h"
 #include "../prefetch/page_read.h"
-#include "../prefetch/shared.h"
+#include "../prefetch/traffic.h"
 #include "show_value.h"
 #include "needless_dives.h"
 #include "planning/row_count.h"
@@ -158,7 +158,7 @@ ha_rows rows_in_range(THD *thd, dict_index_t &index, btr_pos_t &start, btr_pos_t
 
 bool request_three_leaves(const dict_index_t &index, const rec_t *first,
                           const rec_t *last) {
-  if (index.table->is_temporary() || !prefetch::shared.read_depth.disk_is_slow())
+  if (index.table->is_temporary() || !prefetch::traffic::disk_is_slow())
     return true;
   const rec_t *middle = prefetch::adjacent_user_record(first, true);
   if (!middle) middle = prefetch::adjacent_user_record(last, false);

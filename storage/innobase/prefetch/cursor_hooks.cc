@@ -9,6 +9,7 @@
 #include "lookahead/range_lookahead.h"
 #include "shared.h"
 #include "streams.h"
+#include "traffic.h"
 
 namespace outrider {
 namespace prefetch {
@@ -30,8 +31,9 @@ void CursorHooks::on_statement_end() {
   on_index_end();
   delete m_ranges;
   m_ranges = nullptr;
-  if (statement_has_missed) forget_misses();
-  if (!statement_has_missed) statement_has_prefetched = false;
+  if (!statement_has_missed) return;
+  forget_misses();
+  if (!statement_has_missed) traffic::on_statement_end();
 }
 
 RangeLookahead &CursorHooks::ranges() {
@@ -68,7 +70,7 @@ Streams *CursorHooks::streams_for_scan(row_prebuilt_t &prebuilt, bool forward,
 void CursorHooks::cross(row_prebuilt_t &prebuilt, bool forward, ulint match_mode) {
   // Most ranges end within three leaves, where a quick disk beats a look at the node
   // pages.
-  if (!m_streams && m_cold_crossings < 2 && !shared.read_depth.disk_is_slow()) {
+  if (!m_streams && m_cold_crossings < 2 && !traffic::disk_is_slow()) {
     m_cold_crossings++;
     return;
   }

@@ -45,12 +45,18 @@ void KeyStream::push(Lookup lookup) {
   if (!lookup.first || (lookup.index && !is_prefetchable(*lookup.index)))
     lookup.index = nullptr;
   m_steps.emplace_back(std::move(lookup));
-  m_key_bytes += m_steps.back().bytes();
+  m_memory.hold(m_bytes += m_steps.back().bytes());
+  m_was_long |= size() > kLongQueue;
 }
 
 void KeyStream::pop_front() {
-  m_key_bytes -= m_steps.front().bytes();
+  m_memory.hold(m_bytes -= m_steps.front().bytes());
   m_steps.pop_front();
+  if (m_was_long && m_steps.empty()) {
+    // A deque keeps its index, which each finished partition would hold on to.
+    std::deque<Step>().swap(m_steps);
+    m_was_long = false;
+  }
   decrease(m_rows_done);
   decrease(m_leaves_done);
   decrease(m_scouted);

@@ -7,6 +7,7 @@
 #include "node_cursor.h"
 #include "pacer.h"
 #include "policy/pass_rate.h"
+#include "statement_memory.h"
 
 namespace outrider {
 namespace prefetch {
@@ -50,7 +51,7 @@ class KeyStream {
   KeyStream(size_t most_pages, Reader reader);
 
   size_t size() const { return m_steps.size(); }
-  bool full() const { return size() >= kMostSteps || m_key_bytes >= kMostKeyBytes; }
+  bool full() const { return size() >= kMostSteps || m_memory.room() < sizeof(Step); }
 
   /** @return how many lookups to push now; 0 while pages turn out to be cached */
   size_t wanted();
@@ -73,7 +74,7 @@ class KeyStream {
  private:
   enum : size_t {
     kMostSteps = 4096,
-    kMostKeyBytes = 1 << 20,
+    kLongQueue = 64,
     /** Beyond these, the reader's own leaf and row streams take over. */
     kMostLeavesPerRange = 64,
     kMostRowsPerRange = 64
@@ -81,7 +82,9 @@ class KeyStream {
 
   struct Step {
     explicit Step(Lookup &&lookup) : lookup(std::move(lookup)) {}
-    size_t bytes() const { return lookup.first.bytes() + lookup.last.key.bytes(); }
+    size_t bytes() const {
+      return sizeof(Step) + lookup.first.bytes() + lookup.last.key.bytes();
+    }
     bool excludes(const rec_t *rec) const;
 
     Lookup lookup;
@@ -113,7 +116,9 @@ class KeyStream {
   PassRate m_lookup_rate;
   PassRate m_row_rate;
   std::deque<Step> m_steps;
-  size_t m_key_bytes = 0;
+  size_t m_bytes = 0;
+  bool m_was_long = false;
+  StatementMemory m_memory;
   /** How many steps are past each stage; m_rows_done <= m_leaves_done. */
   size_t m_rows_done = 0;
   size_t m_leaves_done = 0;

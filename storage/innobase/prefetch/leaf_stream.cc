@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "shared.h"
+#include "traffic.h"
 
 namespace outrider {
 namespace prefetch {
@@ -15,7 +16,7 @@ namespace {
 /** A page read ahead costs more processor time than one that the reader fetches. */
 bool processors_are_the_limit() {
   static const size_t processors = std::max(2U, std::thread::hardware_concurrency());
-  return shared.company.occupies(processors) && !shared.read_depth.disk_is_slow();
+  return shared.company.occupies(processors) && !traffic::disk_is_slow();
 }
 
 }  // namespace
@@ -23,6 +24,7 @@ bool processors_are_the_limit() {
 void LeafStream::restart() {
   m_pacer.unreached(m_pacer.ahead());
   m_ahead.clear();
+  m_memory.hold(0);
   m_frontier = Key();
   m_surprises = 0;
   m_at_end = false;
@@ -35,15 +37,19 @@ void LeafStream::before_crossing(dict_index_t &index, const page_t *leaf, bool f
   if (forward != m_forward) restart();
   m_forward = forward;
 
-  account_for(index, neighbour);
+  const bool foreseen = account_for(index, neighbour);
   if (m_at_end || processors_are_the_limit() || !m_interest.poll()) return;
-  const size_t room = std::min(m_pacer.room(), m_most_pages - m_ahead.size());
+  const size_t room = std::min(m_pacer.room(foreseen ? 0 : 1), places());
   // A descent is shared among several requests, unless the reader is close behind.
   if (room && room >= std::min<size_t>(m_ahead.size() / 8, Pacer::kBatch / 4))
     extend(index, leaf, end, room);
 }
 
-void LeafStream::account_for(const dict_index_t &index, uint32_t page_no) {
+size_t LeafStream::places() const {
+  return std::min(m_most_pages - m_ahead.size(), m_memory.room() / sizeof(Leaf));
+}
+
+bool LeafStream::account_for(const dict_index_t &index, uint32_t page_no) {
   const auto found = std::find_if(m_ahead.begin(), m_ahead.end(), [=](const Leaf &leaf) {
     return leaf.page_no == page_no;
   });
@@ -53,18 +59,20 @@ void LeafStream::account_for(const dict_index_t &index, uint32_t page_no) {
       m_frontier = Key();
     else if (++m_surprises == kMostSurprises)
       restart();
-    return;
+    return false;
   }
   m_surprises = 0;
   if (found->requested && m_pacer.was_evicted(index, page_no)) {
     restart();
-    return;
+    return false;
   }
   // Leaves before it were merged away.
   m_pacer.unreached(std::count_if(m_ahead.begin(), found,
                                   [](const Leaf &leaf) { return leaf.requested; }));
   m_pacer.reached(found->requested);
   m_ahead.erase(m_ahead.begin(), found + 1);
+  m_memory.hold(m_ahead.size() * sizeof(Leaf));
+  return true;
 }
 
 /** Moves on to the next leaf, if it can hold a record of the range. */
@@ -95,8 +103,8 @@ void LeafStream::extend(dict_index_t &index, const page_t *leaf, const Bound &en
   // The reader fetches the very next leaf itself, with no hand-over between threads.
   if (here && !advance(cursor, index, end)) return;
 
-  while (room && m_interest.alive() && m_ahead.size() < m_most_pages &&
-         advance(cursor, index, end)) {
+  for (size_t left = places();
+       room && left && m_interest.alive() && advance(cursor, index, end); left--) {
     const uint32_t page_no = cursor.leaf_page_no();
     const Pacer::Outcome outcome = m_pacer.request(index, page_no);
     m_ahead.push_back({page_no, outcome == Pacer::kRequested});
@@ -108,6 +116,7 @@ void LeafStream::extend(dict_index_t &index, const page_t *leaf, const Bound &en
       room--;
     }
   }
+  m_memory.hold(m_ahead.size() * sizeof(Leaf));
   m_frontier = Key::from_record(cursor.pointer(), index);
   // With wide keys, a node page lists too few leaves to cover the wait for the next.
   if (!m_at_end && m_pacer.window() >= Pacer::kBatch) cursor.request_sibling(m_forward);

@@ -6,6 +6,7 @@
 #include "key.h"
 #include "node_cursor.h"
 #include "pacer.h"
+#include "statement_memory.h"
 
 namespace outrider {
 namespace prefetch {
@@ -38,7 +39,10 @@ class LeafStream {
   /** After so many leaves in a row that were not foreseen, the frontier is behind. */
   enum : unsigned { kMostSurprises = 4 };
 
-  void account_for(const dict_index_t &index, uint32_t page_no);
+  /** @return whether the leaf is on its way or cached, as far as we know */
+  bool account_for(const dict_index_t &index, uint32_t page_no);
+  /** @return how many more leaves m_ahead may list */
+  size_t places() const;
   void extend(dict_index_t &index, const page_t *leaf, const Bound &end, size_t room);
   bool advance(NodeCursor &cursor, const dict_index_t &index, const Bound &end);
 
@@ -46,6 +50,7 @@ class LeafStream {
   Interest m_interest;
   /** From the reader to the frontier; at most m_most_pages. */
   std::deque<Leaf> m_ahead;
+  StatementMemory m_memory;
   Key m_frontier;
   const size_t m_most_pages;
   unsigned m_surprises = 0;

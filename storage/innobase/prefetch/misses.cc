@@ -1,28 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#define MYSQL_SERVER
 #include "univ.i"
-#include <sql_class.h>
-
 #include "os0file.h"
 
 #include "lookahead/engine.h"
 #include "misses.h"
 #include "shared.h"
+#include "traffic.h"
 
 namespace outrider {
 namespace prefetch {
 
 __thread uint64_t misses;
-
-namespace {
-
-/** Nobody waits for a background thread's read. */
-bool is_bystander() {
-  const THD *thd = current_thd;
-  return thd && thd->query_length() && !statement_has_prefetched;
-}
-
-}  // namespace
 
 AwaitedRead::AwaitedRead() {
   awaits_read = shared.pages_requested.load(std::memory_order_relaxed) != 0;
@@ -45,7 +33,7 @@ SynchronousRead::~SynchronousRead() {
   shared.waiting_readers--;
   const auto waited = std::chrono::duration_cast<std::chrono::microseconds>(
       std::chrono::steady_clock::now() - m_start);
-  shared.read_depth.on_synchronous_read(waited.count(), m_queued, is_bystander());
+  traffic::on_synchronous_read(waited.count(), m_queued);
 }
 
 }  // namespace prefetch

@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "pacer.h"
 
+#include "mysqld.h"
+
 #include "misses.h"
 #include "page_read.h"
 #include "shared.h"
+#include "traffic.h"
 
 namespace outrider {
 namespace prefetch {
@@ -14,12 +17,12 @@ void count(std::atomic<size_t> &counter, size_t pages = 1) {
   counter.fetch_add(pages, std::memory_order_relaxed);
 }
 
-size_t room_below(size_t limit, size_t used) { return limit - std::min(limit, used); }
+/** Asked at each step, so that SET GLOBAL stops a statement that is under way. */
+bool is_stopped() { return configured_pages(current_thd) == 0; }
 
 bool start_read(const dict_index_t &index, uint32_t page_no) {
   if (!read_in_background(index, page_no)) return false;
-  statement_has_prefetched = true;
-  shared.read_depth.on_request(slot_capacity());
+  traffic::on_request();
   count(shared.pages_requested);
   return true;
 }
@@ -28,11 +31,11 @@ bool start_read(const dict_index_t &index, uint32_t page_no) {
 
 Pacer::Pacer(size_t most_pages) : m_window(most_pages), m_lease(shared.budget) {}
 
-size_t Pacer::room() const {
+size_t Pacer::room(size_t own_reads) const {
+  if (is_stopped()) return 0;
   const size_t allowed = std::min(window(), m_lease.share(pool_capacity()));
-  const size_t free_slots =
-      room_below(shared.read_depth.limit(slot_capacity()), os_aio_pending_reads_approx());
-  return std::min<size_t>({room_below(allowed, ahead()), free_slots, kBatch});
+  if (allowed <= ahead()) return 0;
+  return std::min<size_t>({allowed - ahead(), traffic::room(ahead(), own_reads), kBatch});
 }
 
 Pacer::Outcome Pacer::request(const dict_index_t &index, uint32_t page_no) {
@@ -76,7 +79,7 @@ bool Interest::poll() {
     m_misses_seen = misses;
     found_absent();
   }
-  return alive() && !is_crowded(shared.waiting_readers, pool_capacity());
+  return alive() && !is_crowded(shared.waiting_readers, pool_capacity()) && !is_stopped();
 }
 
 }  // namespace prefetch

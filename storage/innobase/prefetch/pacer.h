@@ -27,8 +27,9 @@ class Pacer {
   size_t window() const { return m_window.size(); }
   size_t ahead() const { return m_lease.held(); }
 
-  /** @return how many pages may be requested now */
-  size_t room() const;
+  /** @param own_reads  1 if the reader is about to fetch a page itself
+  @return how many pages may be requested now */
+  size_t room(size_t own_reads = 0) const;
 
   /** The caller must hold a latch on the page's parent. That keeps the page
   allocated: reading a page that is being reused can fail its checksum. */

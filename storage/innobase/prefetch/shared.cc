@@ -6,12 +6,12 @@
 
 #include "shared.h"
 #include "show_value.h"
+#include "traffic.h"
 
 namespace outrider {
 namespace prefetch {
 
 Shared shared;
-__thread bool statement_has_prefetched;
 
 size_t pool_capacity() {
   return budget_capacity(
@@ -26,7 +26,6 @@ size_t slot_capacity() {
 namespace {
 
 size_t pages_ahead() { return shared.budget.in_use(); }
-size_t read_depth() { return shared.read_depth.limit(slot_capacity()); }
 
 }  // namespace
 
@@ -37,7 +36,7 @@ st_mysql_show_var status_variables[] = {
     {"pages_evicted", &shared.pages_evicted, SHOW_SIZE_T},
     {"pages_requested", &shared.pages_requested, SHOW_SIZE_T},
     {"pages_unreached", &shared.pages_unreached, SHOW_SIZE_T},
-    show_value<read_depth>("read_depth"),
+    show_value<traffic::depth>("read_depth"),
     {nullptr, nullptr, SHOW_UNDEF}};
 
 }  // namespace prefetch

@@ -7,7 +7,6 @@
 
 #include "policy/budget.h"
 #include "policy/company.h"
-#include "policy/read_depth.h"
 
 class THD;
 struct st_mysql_show_var;
@@ -17,7 +16,6 @@ namespace prefetch {
 
 struct Shared {
   Budget budget;
-  ReadDepth read_depth;
   Company company;
   /** Threads that are waiting for a page. */
   std::atomic<size_t> waiting_readers{0};
@@ -30,15 +28,14 @@ struct Shared {
 
 extern Shared shared;
 
-extern __thread bool statement_has_prefetched;
-
 /** The budget's size. Computed at each use, so it follows a resized pool. */
 size_t pool_capacity();
 
 /** The read slots that prefetching may fill; the rest are for upstream's own use. */
 size_t slot_capacity();
 
-/** @return innodb_prefetch_pages of the session, or the global value for nullptr */
+/** @return innodb_prefetch_pages of the session, or the global value for nullptr; 0 while
+SET GLOBAL has stopped the session's prefetch */
 unsigned configured_pages(THD *thd);
 
 /** The Innodb_prefetch_% status variables. */

@@ -25,7 +25,8 @@ inline bool is_crowded(size_t waiting_readers, size_t capacity) {
   return waiting_readers >= 8 && waiting_readers * 16 > capacity;
 }
 
-/** The pages that all streams together have requested and not yet reached. */
+/** What streams hold together: the pages that they have requested and not yet reached, or
+the bytes of one statement's queues. */
 class Budget {
  public:
   size_t in_use() const { return m_in_use.load(std::memory_order_relaxed); }
@@ -56,6 +57,12 @@ class Budget {
                                                         std::memory_order_relaxed));
       m_held++;
       return true;
+    }
+
+    /** For a holder that asks share() first. */
+    void hold(size_t amount) {
+      m_budget.m_in_use.fetch_add(amount - m_held, std::memory_order_relaxed);
+      m_held = amount;
     }
 
     void give_back(size_t pages) {

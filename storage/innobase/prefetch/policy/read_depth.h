@@ -5,86 +5,81 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <mutex>
 
 namespace outrider {
 namespace prefetch {
 
-/** How many asynchronous reads may be in flight, server-wide.
+/** How many asynchronous reads keep the disk busy, server-wide.
 
-A point read queues behind them in the device: behind 768 reads on four disks it
-waits a second. So synchronous reads report their latency. One that took too long
-cuts the depth to what would have been tolerable, and the depth creeps back as pages
-are requested. A thread that gains from prefetch tolerates kSlowdown times the idle
-latency. A bystander gains nothing, and tolerates only what an idle disk does too.
-
-Updates race with each other; a lost one only delays the adjustment. */
+More would only queue in the device, in front of the next commit: behind 768 reads on four
+disks it waits a second. So the depth is what the disk completes in queue_micros(). Times
+are in microseconds. Updates of the idle latency race; a lost one only delays it. */
 class ReadDepth {
  public:
   enum : uint64_t {
     kMinimum = 8,
-    kMinimumForBystanders = 2,
-    kSlowdown = 4,
     /** Shorter waits say more about the scheduler than about the disk. */
     kNegligibleMicros = 2000,
     /** A read that another thread completes costs some context switches. */
-    kHandOverMicros = 400,
-    kRequestsPerStep = 16
+    kHandOverMicros = 400
   };
 
-  size_t limit(size_t ceiling) const {
-    return std::min<uint64_t>(ceiling, m_scaled_depth.load(kRelaxed) / kRequestsPerStep);
+  size_t limit(size_t ceiling) const { return std::min(ceiling, m_depth.load(kRelaxed)); }
+
+  /** How long the reads in flight may take to drain. */
+  uint64_t queue_micros() const {
+    return 2 * m_idle_micros.load(kRelaxed) + kNegligibleMicros;
   }
 
   /** Whether it pays to overlap as few as two or three reads. By three reads in four, not
   their mean, which busy processors raise. */
   bool disk_is_slow() const { return m_slow_share.load(kRelaxed) > kWhole * 3 / 4; }
 
-  void on_request(size_t ceiling) {
-    const uint64_t next =
-        std::min<uint64_t>(m_scaled_depth.load(kRelaxed) + 1, ceiling * kRequestsPerStep);
-    m_scaled_depth.store(next, kRelaxed);
+  /** A synchronous read had no asynchronous one before it. */
+  void on_idle_read(uint64_t micros) {
+    const uint64_t idle = m_idle_micros.load(kRelaxed);
+    const uint64_t slow = kWhole * (micros >= kHandOverMicros);
+    m_slow_share.store(idle ? (m_slow_share.load(kRelaxed) * 15 + slow) / 16 : slow,
+                       kRelaxed);
+    // Capped, so that one stall does not pass for the disk's nature.
+    m_idle_micros.store(idle ? (idle * 7 + std::min(micros, idle * 4 + 8)) / 8 : micros,
+                        kRelaxed);
   }
 
-  /** @param queued  asynchronous reads that were in flight when this one began */
-  void on_synchronous_read(uint64_t micros, size_t queued, bool by_bystander) {
-    const uint64_t idle = m_idle_micros.load(kRelaxed);
-    if (queued == 0) return on_idle_read(micros, idle);
+  /** @param started  all reads so far, of which `in_flight` have not completed */
+  void observe(uint64_t now, uint64_t started, size_t in_flight, size_t ceiling) {
+    if (now < m_since.load(kRelaxed) + queue_micros()) return;
+    const std::unique_lock<std::mutex> lock(m_mutex, std::try_to_lock);
+    const uint64_t since = m_since.load(kRelaxed);
+    if (!lock || now <= since) return;
 
-    const uint64_t margin = std::max(idle / 8, 2 * m_idle_deviation.load(kRelaxed));
-    const uint64_t tolerable = std::max<uint64_t>(
-        std::min(idle * kSlowdown, by_bystander ? idle + margin : UINT64_MAX),
-        kNegligibleMicros);
-    if (idle == 0 || micros <= tolerable) return;
-    // At most halved, as a single slow read may have another cause.
-    const uint64_t fitting = std::max<uint64_t>(queued * tolerable / micros, queued / 2);
-    const uint64_t minimum = by_bystander ? kMinimumForBystanders : kMinimum;
-    const uint64_t scaled = std::max(fitting, minimum) * kRequestsPerStep;
-    if (queued > minimum && scaled < m_scaled_depth.load(kRelaxed))
-      m_scaled_depth.store(scaled, kRelaxed);
+    const uint64_t offered = m_in_flight + started - std::min(started, m_started);
+    const uint64_t completed = offered - std::min<uint64_t>(offered, in_flight);
+    const auto fitting = static_cast<size_t>(completed * queue_micros() / (now - since));
+    const size_t depth = limit(ceiling);
+    // Few completions tell of the disk only if it had more to do all the time.
+    const size_t least = completed < m_in_flight ? depth / 2 : depth;
+    m_depth.store(std::max<size_t>({kMinimum, least, std::min(fitting, 2 * depth)}),
+                  kRelaxed);
+    m_since.store(now, kRelaxed);
+    m_started = started;
+    m_in_flight = in_flight;
   }
 
  private:
   static constexpr std::memory_order kRelaxed = std::memory_order_relaxed;
   enum : uint64_t { kWhole = 1024 };
 
-  void on_idle_read(uint64_t micros, uint64_t idle) {
-    const uint64_t slow = kWhole * (micros >= kHandOverMicros);
-    m_slow_share.store(idle ? (m_slow_share.load(kRelaxed) * 15 + slow) / 16 : slow,
-                       kRelaxed);
-    if (idle == 0) return m_idle_micros.store(micros, kRelaxed);
-    // Capped, so that one stall does not pass for the disk's nature.
-    micros = std::min(micros, idle * 4 + 8);
-    const uint64_t deviation = std::max(micros, idle) - std::min(micros, idle);
-    m_idle_micros.store((idle * 7 + micros) / 8, kRelaxed);
-    m_idle_deviation.store((m_idle_deviation.load(kRelaxed) * 7 + deviation) / 8,
-                           kRelaxed);
-  }
-
-  /** The depth times kRequestsPerStep. */
-  std::atomic<uint64_t> m_scaled_depth{128 * kRequestsPerStep};
+  std::atomic<size_t> m_depth{64};
   std::atomic<uint64_t> m_idle_micros{0};
-  std::atomic<uint64_t> m_idle_deviation{0};
   std::atomic<uint64_t> m_slow_share{0};
+
+  /** Guards the changes to the start of the interval that is being observed. */
+  std::mutex m_mutex;
+  std::atomic<uint64_t> m_since{0};
+  uint64_t m_started = 0;
+  size_t m_in_flight = 0;
 };
 
 }  // namespace prefetch
