@@ -16,7 +16,14 @@ from rig import disks
 from rig.server import VARIANTS, Server
 
 from . import chain
-from .configuration import CHOICES, INGREDIENTS, Configuration, chains
+from .configuration import (
+    CHOICES,
+    INGREDIENTS,
+    SETTINGS,
+    Configuration,
+    chains,
+    ingredients_without,
+)
 from .machine import Setup
 
 
@@ -29,8 +36,10 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--mysqld", action="append", default=[], metavar="OPTION", help="for the primary"
     )
-    for name, choices in CHOICES.items():
-        parser.add_argument(f"--{name.replace('_', '-')}", choices=choices, help="default: by seed")
+    for name, choices in [*CHOICES.items(), *SETTINGS.items()]:
+        parser.add_argument(
+            f"--{name.replace('_', '-')}", choices=list(choices), help="default: by seed"
+        )
     parser.add_argument(
         "--without", action="append", default=[], choices=INGREDIENTS, help="may be repeated"
     )
@@ -47,7 +56,7 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def configuration_of(seeds: list[int], arguments: argparse.Namespace) -> Configuration:
-    pinned = {name: value for name in CHOICES if (value := getattr(arguments, name))}
+    pinned = {name: value for name in [*CHOICES, *SETTINGS] if (value := getattr(arguments, name))}
     return Configuration.of(seeds[0], pinned)
 
 
@@ -55,7 +64,7 @@ def run_chain(
     setup: Setup, template: Server, arguments: argparse.Namespace, seeds: list[int]
 ) -> list[chain.Outcome]:
     outcomes = []
-    ingredients = frozenset(INGREDIENTS) - set(arguments.without)
+    ingredients = ingredients_without(arguments.without)
     keep = arguments.keep or setup.build_dir / "power-cuts"
     configuration = configuration_of(seeds, arguments)
     with closing(chain.run(setup, template, configuration, ingredients, seeds, keep)) as cuts:
@@ -83,6 +92,16 @@ def prepare_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
+def print_coverage(outcomes: list[chain.Outcome]) -> None:
+    done = sum((outcome.statements for outcome in outcomes), Counter[str]())
+    cut = Counter(step.ingredient for outcome in outcomes for step in outcome.in_flight)
+    for name in sorted(done | cut):
+        print(f"{name:16} {done[name]:7} acknowledged {cut[name]:5} in flight at a cut")
+    notes = Counter(n for o in outcomes for n in [*o.configuration.unusual_settings(), *o.notes])
+    for note, count in sorted(notes.items()):
+        print(f"{count:5} cuts with {note}")
+
+
 def main() -> None:
     arguments = parse_arguments()
     unwind_on_termination()
@@ -99,6 +118,7 @@ def main() -> None:
         with multiprocessing.Pool(arguments.jobs, prepare_worker) as pool:
             outcomes = [outcome for some in pool.imap_unordered(job, work) for outcome in some]
 
+    print_coverage(outcomes)
     failed = sorted(outcome.seed for outcome in outcomes if outcome.faults)
     commits = sum(outcome.acknowledged for outcome in outcomes)
     print(f"{len(outcomes)} cuts, {len(failed)} failed, {commits} acknowledged commits", flush=True)

@@ -6,6 +6,7 @@ import signal
 import tempfile
 import threading
 import time
+from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
@@ -18,12 +19,16 @@ from rig import replication
 from rig.server import Server
 
 from . import binlog, contents
-from .clients import Client, Record, create_shared_tables
+from .changes import Advance
+from .clients import create_shared_tables
 from .configuration import Configuration, Plan
 from .contents import Contents
 from .faults import Fault, Kind
 from .load import Load
 from .machine import Machine, Setup
+from .mix import Mix
+from .record import Record, Step
+from .reset import Reset
 
 MOST_SECONDS_A_CUT = 180
 MOST_DIFFERENCES_SHOWN = 5
@@ -34,25 +39,32 @@ class Outcome:
     seed: int
     configuration: Configuration
     chain_began_at: int
-    acknowledged: int = 0
+    # Those that were acknowledged, by ingredient.
+    statements: Counter[str] = field(default_factory=Counter)
     blocks_reverted: int = 0
     seconds: float = 0
     notes: list[str] = field(default_factory=list)
-    in_flight: list[str] = field(default_factory=list)
+    in_flight: list[Step] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
     logs: Path | None = None
 
+    @property
+    def acknowledged(self) -> int:
+        return self.statements.total()
+
     def __str__(self) -> str:
+        notes = ", ".join([*self.configuration.unusual_settings(), *self.notes])
         verdict = "FAILED" if self.faults else "ok"
         line = (
             f"seed {self.seed:<5} {verdict:6} {self.configuration} {self.acknowledged:4} commits"
-            f" {self.blocks_reverted:4} blocks lost {self.seconds:4.1f} s  {', '.join(self.notes)}"
+            f" {self.blocks_reverted:4} blocks lost {self.seconds:4.1f} s  {notes}"
         ).rstrip()
         if not self.faults:
             return line
+        in_flight = "; ".join(str(step) for step in self.in_flight)
         details = [
             *map(str, self.faults),
-            f"in flight: {'; '.join(self.in_flight) or 'nothing'}",
+            f"in flight: {in_flight or 'nothing'}",
             f"the chain began at seed {self.chain_began_at}; the logs are in {self.logs}",
         ]
         return "\n    ".join([line, *"\n".join(details).splitlines()])
@@ -76,20 +88,22 @@ def _require_same(kind: Kind, sides: str, first: Contents, second: Contents) -> 
 
 
 class Chain:
-    def __init__(self, machine: Machine, tables: str, ingredients: frozenset[str]) -> None:
+    def __init__(
+        self, machine: Machine, configuration: Configuration, ingredients: frozenset[str]
+    ) -> None:
         self._machine = machine
-        self._tables = tables
+        self._is_semi_sync = configuration.semi_sync != "off"
         self._ingredients = ingredients
         self._record = Record()
+        self._mix = Mix(machine, self._record, configuration.tables, ingredients)
         self._replay = binlog.Replay()
-        self._reset_in_flight = False
-        # Older logs have been checked and replicated, so the clients may purge them.
-        self._first_needed_log: str | None = None
+        # One that the replay and the replica have not yet followed.
+        self._reset: Reset | None = None
 
         self._sql = machine.start_primary()
         self._replica = machine.replica.wait_until_ready()
         replication.attach(self._replica, machine.primary)
-        create_shared_tables(self._sql, self._record, tables)
+        create_shared_tables(self._sql, self._record, configuration.tables)
 
     def cut(self, outcome: Outcome) -> None:
         """After a fault the chain cannot go on."""
@@ -105,6 +119,7 @@ class Chain:
             plan = Plan.of(outcome.seed, self._ingredients)
             with _noting(outcome, Kind.ERROR):
                 self._load_and_cut(plan, outcome)
+                self._check_while_down(outcome)
             if not outcome.faults:
                 with _noting(outcome, Kind.DAMAGED):
                     self._recover(plan, outcome)
@@ -112,57 +127,78 @@ class Chain:
         finally:
             watchdog.cancel()
 
-    def _start_clients(self, load: Load, seed: str) -> None:
-        load.start_clients(
-            lambda number: Client(number, seed, self._machine.primary, self._record, self._tables),
-            self._ingredients,
-            self._first_needed_log,
-        )
-
     def _load_and_cut(self, plan: Plan, outcome: Outcome) -> None:
-        self._record.acknowledged = 0
+        self._record.acknowledged = outcome.statements
+        self._record.redo_bytes = set()
         draw = random.Random(f"resolve {outcome.seed}")
         for xid in sorted(self._record.contents.prepared):
             self._record.resolve(self._sql, xid, commit=draw.random() < 0.5)
 
         load = Load()
-        self._start_clients(load, str(outcome.seed))
+        self._mix.start(load, plan, str(outcome.seed))
         time.sleep(plan.load_seconds)
         if plan.reset_seconds is not None:
-            # What RESET MASTER deletes must have been replicated and replayed.
             load.finish()
-            self._replay.advance(self._decode_logs())
-            replication.catch_up(self._replica, self._sql)
-            self._replica("STOP SLAVE")
-            self._reset_in_flight = True
-            newest_log = self._machine.log_folder / self._sql.value("SHOW MASTER STATUS")
-            load = Load()
-            resetting = load.once(lambda: self._reset_and_resume(load, outcome.seed))
-            # It first waits up to a second for the engine, and no cut there is of interest.
-            while resetting.is_alive() and newest_log.exists():
-                time.sleep(0.0005)
+            load = self._begin_reset(plan, outcome)
             time.sleep(plan.reset_seconds)
 
         load.cut_is_coming = True
         outcome.blocks_reverted = self._machine.cut_power(2 * outcome.seed)
         load.finish()
-        outcome.acknowledged = self._record.acknowledged
-        outcome.in_flight = [step.statement[:70] for step in self._record.in_flight.values()]
-        if plan.reset_seconds is not None:
-            outcome.notes.append(f"{'during' if self._reset_in_flight else 'after'} RESET MASTER")
+        outcome.in_flight = list(self._record.in_flight.values())
+        if plan.logs_statements:
+            outcome.notes.append("statement format")
 
-    def _reset_and_resume(self, load: Load, seed: int) -> None:
-        self._sql("RESET MASTER")
-        self._follow_reset(happened=True)
-        self._start_clients(load, f"{seed} after reset")
+    def _begin_reset(self, plan: Plan, outcome: Outcome) -> Load:
+        """Returns when the server begins to delete its logs."""
+        seed = f"{outcome.seed} reset"
+        reset = self._reset = Reset(self._machine, self._record, seed)
+        # What RESET MASTER deletes must have been replicated and replayed.
+        self._replay.advance(self._machine.decode_logs(self._sql))
+        replication.catch_up(self._replica, self._sql)
+        self._replica("STOP SLAVE")
+        load = Load()
+        # With semi-sync no commit could end, now that the replica is stopped.
+        is_busy = plan.commits_during_reset and not self._is_semi_sync
+        outcome.notes.append("RESET MASTER under commits" if is_busy else "RESET MASTER")
+        if is_busy:
+            reset.start_commits(load)
+
+        def resume() -> None:
+            if not is_busy:
+                self._follow_reset(happened=True)
+                self._mix.start(load, plan, seed)
+
+        reset.begin(load, self._sql, resume)
+        return load
 
     def _follow_reset(self, happened: bool) -> None:
-        self._reset_in_flight = False
+        self._reset = None
         if happened:
             self._replay.sequence = 0
-            self._first_needed_log = None
+            self._mix.first_needed_log = None
             self._replica("SET GLOBAL gtid_slave_pos = ''")
         self._replica("START SLAVE")
+
+    def _check_while_down(self, outcome: Outcome) -> None:
+        with _noting(outcome, Kind.LOST):
+            # The start would resize it again.
+            size = (self._machine.log_folder / "ib_logfile0").stat().st_size
+            if (expected := self._record.redo_bytes) and size not in expected:
+                raise Fault(Kind.LOST, f"the redo log has {size} bytes, not {sorted(expected)}")
+        if self._is_semi_sync and not self._reset:
+            with _noting(outcome, Kind.REPLICA):
+                self._check_received()
+
+    def _check_received(self) -> None:
+        """The replica could take over now, with all that was acknowledged."""
+        received = replication.status(self._replica)["Gtid_IO_Pos"]
+        while self._replica.value("SELECT MASTER_GTID_WAIT(%s, 0.1)", received):
+            if error := replication.status(self._replica)["Last_SQL_Error"]:
+                raise Fault(Kind.REPLICA, error)
+        found = contents.read(self._replica)
+        sides = "acknowledged against the semi-sync replica"
+        _require_same(Kind.REPLICA, sides, self._record.expected(found), found)
 
     def _recover(self, plan: Plan, outcome: Outcome) -> None:
         if plan.second_cut_share is not None:
@@ -172,16 +208,9 @@ class Chain:
             outcome.blocks_reverted += self._machine.cut_power(2 * outcome.seed + 1)
         self._sql = self._machine.start_primary()
 
-    def _decode_logs(self) -> str:
-        files = [self._machine.log_folder / row[0] for row in self._sql("SHOW BINARY LOGS")]
-        return binlog.decode(self._machine.primary.binaries / "client" / "mariadb-binlog", files)
-
     def _check(self, outcome: Outcome) -> None:
-        position = self._sql.value("SELECT @@gtid_binlog_pos")
-        with _noting(outcome, Kind.REPLICA):
-            if self._reset_in_flight:
-                self._follow_reset(happened=not position)
-            else:
+        if not self._reset:
+            with _noting(outcome, Kind.REPLICA):
                 replication.reconnect(self._replica)
 
         tables = contents.read(self._sql)
@@ -192,14 +221,30 @@ class Chain:
         with _noting(outcome, Kind.LOST):
             self._record.settle(tables)
             _require_same(Kind.LOST, "acknowledged against tables", self._record.contents, tables)
+        if not outcome.faults:
+            self._log_skipped_values(outcome.in_flight, tables)
+        position = self._sql.value("SELECT @@gtid_binlog_pos")
         with _noting(outcome, Kind.BINLOG):
             self._check_binlog(position, tables)
-        with _noting(outcome, Kind.REPLICA):
-            self._check_replica(position, tables)
-        self._first_needed_log = self._sql.value("SHOW MASTER STATUS")
+        if not self._reset:
+            with _noting(outcome, Kind.REPLICA):
+                self._check_replica(position, tables)
+        self._mix.first_needed_log = self._sql.value("SHOW MASTER STATUS")
+
+    def _log_skipped_values(self, in_flight: Sequence[Step], tables: Contents) -> None:
+        """A sequence may skip a value that nobody got. Its next event makes up for that."""
+        for change in (change for step in in_flight for change in step.changes):
+            if isinstance(change, Advance):
+                self._record.take_next_value(self._sql, change.sequence)
+                tables.sequences = dict(self._record.contents.sequences)
 
     def _check_binlog(self, position: str, tables: Contents) -> None:
-        self._replay.advance(self._decode_logs())
+        decoded = self._machine.decode_logs(self._sql)
+        if reset := self._reset:
+            if happened := reset.has_happened(decoded):
+                reset.restore_deleted(decoded, self._sql, self._replay.contents, self._replica)
+            self._follow_reset(happened)
+        self._replay.advance(decoded)
         _require_same(Kind.DIVERGED, "binary log against tables", self._replay.contents, tables)
         if int(position.rpartition("-")[2] or 0) != self._replay.sequence:
             message = f"the server is at {position!r}, and its log at {self._replay.sequence}"
@@ -226,7 +271,7 @@ def run(
         with ExitStack() as cleanup:
             folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(dir=setup.scratch)))
             machine = Machine(cleanup, setup, template, configuration, folder)
-            chain = Chain(machine, configuration.tables, ingredients)
+            chain = Chain(machine, configuration, ingredients)
             first_seed = remaining[0]
             while remaining:
                 outcome = Outcome(remaining.pop(0), configuration, first_seed)

@@ -1,13 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """What a database holds, in one form for the clients' record, the binary log and a server."""
 
-import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from rig.server import Session
+
+if TYPE_CHECKING:
+    from .changes import Change
 
 
 class Row(NamedTuple):
@@ -19,100 +21,53 @@ def row_of(version: int, payload: str) -> Row:
     return Row(version, zlib.crc32(payload.encode()))
 
 
-@dataclass(frozen=True)
-class Write:
-    """Deletes the row if `row` is None."""
+class Generator(NamedTuple):
+    """A SEQUENCE without a cache."""
 
-    table: str
-    id: int
-    row: Row | None
-
-
-@dataclass(frozen=True)
-class Increment:
-    """Raises the version of a row that several clients share."""
-
-    table: str
-    id: int
-
-
-@dataclass(frozen=True)
-class Ddl:
-    statement: str
-
-
-@dataclass(frozen=True)
-class Prepare:
-    xid: str
-    changes: Sequence["Change"]
-
-
-@dataclass(frozen=True)
-class Resolve:
-    xid: str
-    commit: bool
-
-
-Change = Write | Increment | Ddl | Prepare | Resolve
-
-_DDL = re.compile(
-    r"(?P<verb>CREATE|DROP|RENAME|ALTER) TABLE (IF EXISTS )?(`test`\.)?`?(?P<table>\w+)`?"
-    r"( TO (?P<target>\w+)| (?P<action>ADD|DROP) INDEX (?P<index>\w+))?"
-)
-
-
-def is_ddl(statement: str) -> bool:
-    return bool(_DDL.match(statement))
+    next_value: int
+    increment: int
 
 
 @dataclass
 class Table:
     indexes: set[str] = field(default_factory=lambda: {"PRIMARY"})
     rows: dict[int, Row] = field(default_factory=dict)
+    partitions: set[int] = field(default_factory=set)
+    # What each adds to the version of a new row.
+    triggers: dict[str, int] = field(default_factory=dict)
+
+    def copy(self) -> "Table":
+        return Table(set(self.indexes), dict(self.rows), set(self.partitions), dict(self.triggers))
+
+
+def _unequal(what: str, ours: Mapping[str, object], theirs: Mapping[str, object]) -> Iterator[str]:
+    for name in sorted(ours.keys() | theirs.keys()):
+        if ours.get(name) != theirs.get(name):
+            yield f"{what} {name}: {ours.get(name)} against {theirs.get(name)}"
+
+
+def _table_differences(name: str, ours: Table, theirs: Table) -> Iterator[str]:
+    if ours.indexes != theirs.indexes:
+        yield f"indexes of {name}: {ours.indexes} against {theirs.indexes}"
+    if ours.partitions != theirs.partitions:
+        yield f"partitions of {name}: {ours.partitions} against {theirs.partitions}"
+    yield from _unequal(f"{name} trigger", ours.triggers, theirs.triggers)
+    if ours.rows != theirs.rows:
+        for key in sorted({key for key, _ in ours.rows.items() ^ theirs.rows.items()}):
+            yield f"{name} row {key}: {ours.rows.get(key)} against {theirs.rows.get(key)}"
 
 
 @dataclass
 class Contents:
     tables: dict[str, Table] = field(default_factory=dict)
-    prepared: dict[str, Sequence[Change]] = field(default_factory=dict)
+    prepared: dict[str, Sequence["Change"]] = field(default_factory=dict)
+    # The number that each selects.
+    views: dict[str, int] = field(default_factory=dict)
+    sequences: dict[str, Generator] = field(default_factory=dict)
 
     def copy(self) -> "Contents":
-        tables = {name: Table(set(t.indexes), dict(t.rows)) for name, t in self.tables.items()}
-        return Contents(tables, dict(self.prepared))
-
-    def apply(self, changes: Sequence[Change]) -> None:
-        """Raises KeyError for a change to something that is not there."""
-        for change in changes:
-            match change:
-                case Write(table, key, None):
-                    del self.tables[table].rows[key]
-                case Write(table, key, Row() as row):
-                    self.tables[table].rows[key] = row
-                case Increment(table, key):
-                    rows = self.tables[table].rows
-                    rows[key] = rows[key]._replace(version=rows[key].version + 1)
-                case Ddl(statement):
-                    self._define(statement)
-                case Prepare(xid, pending):
-                    self.prepared[xid] = pending
-                case Resolve(xid, commit):
-                    pending = self.prepared.pop(xid)
-                    self.apply(pending if commit else ())
-
-    def _define(self, statement: str) -> None:
-        parts = _DDL.match(statement)
-        assert parts, statement
-        name = parts["table"]
-        if parts["verb"] == "CREATE":
-            self.tables[name] = Table()
-        elif parts["verb"] == "RENAME":
-            self.tables[parts["target"]] = self.tables.pop(name)
-        elif parts["action"] == "ADD":
-            self.tables[name].indexes.add(parts["index"])
-        elif parts["action"] == "DROP":
-            self.tables[name].indexes.remove(parts["index"])
-        elif name in self.tables or "IF EXISTS" not in statement:
-            del self.tables[name]
+        tables = {name: table.copy() for name, table in self.tables.items()}
+        return Contents(tables, dict(self.prepared), dict(self.views), dict(self.sequences))
 
     def differences(self, other: "Contents") -> list[str]:
         """One line each, with this side first."""
@@ -120,28 +75,43 @@ class Contents:
             f"XA {xid} prepared: {xid in self.prepared} against {xid in other.prepared}"
             for xid in sorted(self.prepared.keys() ^ other.prepared.keys())
         ]
+        found += _unequal("view", self.views, other.views)
+        found += _unequal("sequence", self.sequences, other.sequences)
         for name in sorted(self.tables.keys() | other.tables.keys()):
             ours, theirs = self.tables.get(name), other.tables.get(name)
-            if not ours or not theirs:
+            if ours and theirs:
+                found += _table_differences(name, ours, theirs)
+            else:
                 found.append(f"table {name} exists: {bool(ours)} against {bool(theirs)}")
-                continue
-            if ours.indexes != theirs.indexes:
-                found.append(f"indexes of {name}: {ours.indexes} against {theirs.indexes}")
-            if ours.rows != theirs.rows:
-                found += [
-                    f"{name} row {key}: {ours.rows.get(key)} against {theirs.rows.get(key)}"
-                    for key in sorted({key for key, _ in ours.rows.items() ^ theirs.rows.items()})
-                ]
         return found
+
+
+def _read_table(sql: Session, name: str) -> Table:
+    rows = sql(f"SELECT id, version, CRC32(payload) FROM `{name}`")
+    return Table(
+        {index[2] for index in sql(f"SHOW INDEX FROM `{name}`")},
+        {key: Row(version, crc) for key, version, crc in rows},
+    )
 
 
 def read(sql: Session) -> Contents:
     """What a prepared transaction would change cannot be read, and is left empty."""
     contents = Contents(prepared={row[3].decode(): () for row in sql("XA RECOVER")})
-    for (name,) in sql("SHOW TABLES"):
-        rows = sql(f"SELECT id, version, CRC32(payload) FROM `{name}`")
-        contents.tables[name] = Table(
-            {index[2] for index in sql(f"SHOW INDEX FROM `{name}`")},
-            {key: Row(version, crc) for key, version, crc in rows},
-        )
+    for name, kind in sql("SHOW FULL TABLES"):
+        if kind == "VIEW":
+            contents.views[name] = sql.value(f"SELECT version FROM `{name}`")
+        elif kind == "SEQUENCE":
+            (state,) = sql(f"SELECT next_not_cached_value, increment FROM `{name}`")
+            contents.sequences[name] = Generator(*state)
+        else:
+            contents.tables[name] = _read_table(sql, name)
+    for table, number in sql(
+        "SELECT table_name, partition_description FROM information_schema.partitions"
+        " WHERE table_schema = 'test' AND partition_name IS NOT NULL"
+    ):
+        contents.tables[table].partitions.add(int(number))
+    for name, _, table, *_ in sql("SHOW TRIGGERS"):
+        # Unlike the list, this also needs the file that leads from the trigger to its table.
+        definition = sql(f"SHOW CREATE TRIGGER `{name}`")[0][2]
+        contents.tables[table].triggers[name] = int(definition.rpartition(" ")[2])
     return contents

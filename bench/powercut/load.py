@@ -9,7 +9,7 @@ from functools import partial
 import pymysql
 from pymysql.constants import CR
 
-from .clients import CLIENTS, Client
+from .clients import Client
 from .faults import Fault, Kind
 
 
@@ -40,33 +40,8 @@ class Load:
         self._threads.append(thread)
         return thread
 
-    def start_clients(
-        self,
-        new_client: Callable[[int], Client],
-        ingredients: frozenset[str],
-        first_needed_log: str | None,
-    ) -> None:
-        # All are made before any runs, since they read the record.
-        clients = [new_client(number) for number in range(CLIENTS)]
-        purges = [first_needed_log] if first_needed_log else []
-
-        def rotate_or_purge() -> None:
-            clients[3].rotate()
-            if purges:
-                clients[3].purge(purges.pop())
-
-        specialities = [
-            ("ddl", clients[0].change_schema, 0.5),
-            ("xa", clients[1].commit_xa, 0.5),
-            ("large", clients[2].commit_large, 0.3),
-            ("rotation", rotate_or_purge, 0.08),
-        ]
-        actions: list[Callable[[], None]] = [client.commit for client in clients]
-        for number, (ingredient, action, share) in enumerate(specialities):
-            if ingredient in ingredients:
-                actions[number] = clients[number].now_and_then(action, share)
-        for client, action in zip(clients, actions, strict=True):
-            self.once(partial(self._repeat, client, action))
+    def start(self, client: Client, action: Callable[[], None]) -> None:
+        self.once(partial(self._repeat, client, action))
 
     def _repeat(self, client: Client, action: Callable[[], None]) -> None:
         with closing(client):

@@ -2,6 +2,7 @@
 """A primary on simulated disks that lose power together, and its replica, which never does."""
 
 import configparser
+import secrets
 import shutil
 import signal
 import subprocess
@@ -15,6 +16,7 @@ from lib.command import REPOSITORY, Stop
 from rig import disks
 from rig.server import Server, Session
 
+from . import binlog
 from .configuration import Configuration
 
 DISK_MIB = 1024
@@ -38,6 +40,8 @@ PRIMARY = [
     "--sync-binlog=1",
     "--innodb-flush-log-at-trx-commit=1",
     "--max-binlog-size=512K",
+    # Not strict, or the replica would take its warning about DATA DIRECTORY for an error.
+    "--sql-mode=NO_ENGINE_SUBSTITUTION",
 ]
 REPLICA = [
     "--server-id=2",
@@ -48,7 +52,18 @@ REPLICA = [
     "--innodb-flush-method=nosync",
     "--innodb-doublewrite=OFF",
     "--debug-no-sync",
+    # A DATA DIRECTORY is on the primary's disk.
+    "--sql-mode=NO_DIR_IN_CREATE",
 ]
+ENCRYPTION = [
+    "--plugin-load-add=file_key_management",
+    "--encrypt-binlog",
+    "--encrypt-tmp-files",
+    "--innodb-encrypt-log",
+    "--innodb-encrypt-tables=FORCE",
+]
+# It never gives up waiting, so each acknowledgement promises that the replica has the events.
+SEMI_SYNC = ["--rpl-semi-sync-master-enabled", "--rpl-semi-sync-master-timeout=999999999"]
 
 
 @dataclass(frozen=True)
@@ -69,13 +84,13 @@ class Setup:
         template.create(SMALL_SERVER)
         return template
 
-    def recommended_options(self) -> list[str]:
+    def recommended_options(self, **overrides: str) -> list[str]:
         parser = configparser.ConfigParser(allow_no_value=True, interpolation=None)
         parser.read_string((REPOSITORY / "support-files" / "outrider.cnf").read_text())
         prefix = "--loose-" if self.variant == "stock" else "--"
         return [
             prefix + name + ("" if value is None else f"={value}")
-            for name, value in parser["mysqld"].items()
+            for name, value in [*parser["mysqld"].items(), *overrides.items()]
         ]
 
 
@@ -113,10 +128,19 @@ class Machine:
         if self.log_folder != self.primary.datadir:
             self.log_folder.mkdir()
             shutil.move(self.primary.datadir / "ib_logfile0", self.log_folder)
+        self.other_folder = self._disks[-1].files / "elsewhere"
+        self.other_folder.mkdir()
         subprocess.run(["sync", "--file-system", *(d.files for d in self._disks)], check=True)
+        self._is_encrypted = configuration.encryption == "on"
+        wait = configuration.semi_sync.replace("-", "_")
         self._options = [
-            *setup.recommended_options(),
+            *setup.recommended_options(
+                binlog_in_redo=configuration.binlog_in_redo,
+                binlog_preallocate=configuration.binlog_preallocate,
+            ),
             *PRIMARY,
+            *(self._encryption(folder / "keys") if self._is_encrypted else []),
+            *([*SEMI_SYNC, f"--rpl-semi-sync-master-wait-point={wait}"] if wait != "off" else []),
             f"--log-bin={self.log_folder / 'binlog'}",
             f"--innodb-log-group-home-dir={self.log_folder}",
             *setup.primary_options,
@@ -125,7 +149,20 @@ class Machine:
         self.replica = setup.server(folder / "replica", self.error_logs / "replica.log")
         cleanup.callback(self.replica.kill)
         self.replica.copy_from(template)
-        self.replica.launch(REPLICA)
+        self.replica.launch([*REPLICA, f"--rpl-semi-sync-slave-enabled={wait != 'off':d}"])
+
+    def _encryption(self, keys: Path) -> list[str]:
+        keys.write_text(f"1;{secrets.token_hex(32)}\n")
+        plugins = self.primary.binaries / "plugin" / "file_key_management"
+        return [f"--plugin-dir={plugins}", *ENCRYPTION, f"--file-key-management-filename={keys}"]
+
+    def decode_logs(self, sql: Session) -> str:
+        command = self.primary.client("mariadb-binlog")
+        names = [row[0] for row in sql("SHOW BINARY LOGS")]
+        if self._is_encrypted:
+            # Only the server has the key.
+            return binlog.decode([*command, "--read-from-remote-server"], names)
+        return binlog.decode(command, [self.log_folder / name for name in names])
 
     def launch_primary(self) -> None:
         self._starts += 1

@@ -3,8 +3,12 @@
 
 import pytest
 from powercut import binlog, contents
+from powercut.clients import Client, create_shared_tables
+from powercut.configuration import INGREDIENTS, KINDS_OF_DDL
 from powercut.faults import Fault, Kind
 from powercut.machine import SMALL_SERVER
+from powercut.record import Record
+from powercut.schema import Schema
 
 
 def test_the_replay_equals_the_tables_or_names_the_fault(new_server, tmp_path):
@@ -18,8 +22,7 @@ def test_the_replay_equals_the_tables_or_names_the_fault(new_server, tmp_path):
     def replay(log):
         (tmp_path / "copy").write_bytes(log)
         result = binlog.Replay()
-        program = server.binaries / "client" / "mariadb-binlog"
-        result.advance(binlog.decode(program, [tmp_path / "copy"]))
+        result.advance(binlog.decode(server.client("mariadb-binlog"), [tmp_path / "copy"]))
         return result.contents
 
     def fault_in(log):
@@ -55,3 +58,65 @@ def test_the_replay_equals_the_tables_or_names_the_fault(new_server, tmp_path):
     sql("CREATE TABLE c (id INT)")
     with pytest.raises(Fault, match="out of order"):
         replay(log_so_far())
+
+
+@pytest.fixture
+def logging_server(new_server):
+    server = new_server()
+    unsynced = ["--debug-no-sync", "--innodb-flush-method=nosync"]
+    return server, server.start(["--log-bin=binlog", "--binlog-format=ROW", *unsynced])
+
+
+def replayed(server):
+    replay = binlog.Replay()
+    replay.advance(
+        binlog.decode(server.client("mariadb-binlog"), [server.datadir / "binlog.000001"])
+    )
+    return replay.contents
+
+
+@pytest.mark.parametrize("binlog_format", ["ROW", "MIXED"])
+def test_the_record_the_replay_and_the_tables_agree(logging_server, tmp_path, binlog_format):
+    server, sql = logging_server
+    record = Record()
+    create_shared_tables(sql, record, "dynamic")
+    client = Client(0, "model", server, record, binlog_format)
+    schema = Schema(client, "dynamic", frozenset(INGREDIENTS), tmp_path)
+    for _ in range(4):
+        for _ in range(10):
+            client.commit()
+            client.commit_xa()
+            schema.change_tables()
+            schema.change_partitions()
+            schema.change_triggers()
+            schema.change_views()
+            schema.change_sequences()
+        tables = contents.read(sql)
+        assert not record.contents.differences(tables)
+        assert not replayed(server).differences(tables)
+    assert set(KINDS_OF_DDL) <= set(record.acknowledged)
+
+
+def test_each_kind_of_object_is_compared(logging_server):
+    server, sql = logging_server
+    sql(
+        "CREATE TABLE t (id BIGINT PRIMARY KEY, version BIGINT, payload TEXT)"
+        " PARTITION BY LIST (id) (PARTITION p0 VALUES IN (0), PARTITION p1 VALUES IN (1))"
+    )
+    sql("CREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW SET NEW.version = NEW.version + 1")
+    sql("CREATE VIEW v AS SELECT 1 AS version")
+    sql("CREATE SEQUENCE s START WITH 5 INCREMENT BY 2 NOCACHE")
+    logged = replayed(server)
+    assert not logged.differences(contents.read(sql))
+
+    sql("ALTER TABLE t DROP PARTITION p1")
+    sql("DROP TRIGGER g")
+    sql("ALTER VIEW v AS SELECT 2 AS version")
+    sql("SELECT NEXTVAL(s)")
+    found = [line.partition(":")[0] for line in logged.differences(contents.read(sql))]
+    assert found == ["view v", "sequence s", "partitions of t", "t trigger g"]
+
+    sql("SET STATEMENT sql_log_bin = 0 FOR ALTER SEQUENCE s RESTART WITH 5")
+    sql("SELECT NEXTVAL(s)")
+    with pytest.raises(Fault, match="a value of s below 7"):
+        replayed(server)

@@ -71,9 +71,9 @@ def kinds(outcomes):
     ("configuration", "offset"),
     [
         (Configuration("dynamic", "together", "cloud", "ext4"), 0),
-        (Configuration("dynamic", "apart", "cloud", "xfs"), 10),
-        (Configuration("compressed", "apart", "volatile", "ext4"), 20),
-        (Configuration("dynamic", "together", "volatile", "xfs"), 25),
+        (Configuration("dynamic", "apart", "cloud", "xfs", encryption="on"), 10),
+        (Configuration("compressed", "apart", "volatile", "ext4", binlog_preallocate="on"), 20),
+        (Configuration("dynamic", "together", "volatile", "xfs", semi_sync="after-sync"), 25),
     ],
     ids=lambda value: "-".join(str(value).split()),
 )
@@ -87,8 +87,17 @@ def test_user_xa_loses_nothing(cuts, seeds):
 
 
 def test_preallocation_alone_loses_nothing(cuts, seeds):
-    configuration = Configuration("dynamic", "together", "volatile", "ext4")
-    require_survival(cuts(configuration, EVERYTHING, seeds, "--binlog-in-redo=OFF"))
+    configuration = Configuration(
+        "dynamic", "together", "volatile", "ext4", binlog_in_redo="off", binlog_preallocate="on"
+    )
+    require_survival(cuts(configuration, EVERYTHING, seeds))
+
+
+def test_control_a_semi_sync_primary_that_does_not_wait_is_caught(cuts):
+    configuration = Configuration("dynamic", "together", "cloud", "ext4", semi_sync="after-sync")
+    options = "--skip-networking", "--rpl-semi-sync-master-timeout=1"
+    (outcome,) = cuts(configuration, PLAIN_COMMITS, [0], *options)
+    assert "against the semi-sync replica" in str(outcome)
 
 
 def test_control_an_unsynced_binary_log_is_caught(cuts):
