@@ -32,6 +32,8 @@ from .reset import Reset
 
 MOST_SECONDS_A_CUT = 180
 MOST_DIFFERENCES_SHOWN = 5
+LEAST_COMMITS_A_SECOND = 200
+MOST_LOAD_STRETCH = 4
 
 
 @dataclass
@@ -136,7 +138,7 @@ class Chain:
 
         load = Load()
         self._mix.start(load, plan, str(outcome.seed))
-        time.sleep(plan.load_seconds)
+        self._let_clients_work(plan.load_seconds)
         if plan.reset_seconds is not None:
             load.finish()
             load = self._begin_reset(plan, outcome)
@@ -148,6 +150,14 @@ class Chain:
         outcome.in_flight = list(self._record.in_flight.values())
         if plan.logs_statements:
             outcome.notes.append("statement format")
+
+    def _let_clients_work(self, seconds: float) -> None:
+        """Takes longer on a busy machine, where a cut would otherwise test less."""
+        deadline = time.monotonic() + MOST_LOAD_STRETCH * seconds
+        time.sleep(seconds)
+        enough = LEAST_COMMITS_A_SECOND * seconds
+        while self._record.count() < enough and time.monotonic() < deadline:
+            time.sleep(0.02)
 
     def _begin_reset(self, plan: Plan, outcome: Outcome) -> Load:
         """Returns when the server begins to delete its logs."""

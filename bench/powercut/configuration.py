@@ -108,7 +108,7 @@ class Plan:
         specialities = {name for name, share in SPECIALITIES.items() if draw.random() < share}
         allowed = [name for name in SPECIALITIES if name in ingredients]
         # One statement's sync commits the file system's journal, and hides that another has none.
-        if draw.random() < 0.2 and allowed:
+        if allowed and (draw.random() < 0.2 or not specialities & ingredients):
             specialities = {draw.choice(allowed)}
         return Plan(
             load,

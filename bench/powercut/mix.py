@@ -47,7 +47,7 @@ class Mix:
             "triggers": (schema.change_triggers, 0.7),
             "views": (schema.change_views, 0.5),
             "sequences": (schema.change_sequences, 0.5),
-            "resize": (client.resize_redo, 0.1),
+            "resize": (client.resize_redo, 0.25),
         }
         work = [client.now_and_then(*actions[name]) for name in specialities] or [client.commit]
         return lambda: client.draw.choice(work)()

@@ -62,6 +62,10 @@ class Record:
         if given != value:
             raise Fault(Kind.LOST, f"{sequence} gave {given} instead of {value}")
 
+    def count(self) -> int:
+        with self._lock:
+            return self.acknowledged.total()
+
     def names(self, among: Iterable[str], prefix: str) -> list[str]:
         """Safe while other clients add to `among`."""
         with self._lock:
