@@ -242,7 +242,7 @@ class Chain:
         self._mix.first_needed_log = self._sql.value("SHOW MASTER STATUS")
 
     def _log_skipped_values(self, in_flight: Sequence[Step], tables: Contents) -> None:
-        """A sequence may skip a value that nobody got. Its next event makes up for that."""
+        """The sequence or the log may skip a value that nobody got. The next one realigns them."""
         for change in (change for step in in_flight for change in step.changes):
             if isinstance(change, Advance):
                 self._record.take_next_value(self._sql, change.sequence)

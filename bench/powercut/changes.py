@@ -36,7 +36,7 @@ class Increment:
 
 @dataclass(frozen=True)
 class Advance:
-    """Leaves a sequence in this state, which must be further on."""
+    """Leaves a sequence in this state, which must not be an earlier one."""
 
     sequence: str
     state: Generator
@@ -77,7 +77,8 @@ def apply(contents: Contents, changes: Sequence[Change]) -> None:
                 rows = contents.tables[table].rows
                 rows[key] = rows[key]._replace(version=rows[key].version + 1)
             case Advance(name, state):
-                if state.next_value <= contents.sequences[name].next_value:
+                # Equal if a NEXTVAL in flight reached only the log, and so gave nobody its value.
+                if state.next_value < contents.sequences[name].next_value:
                     raise KeyError(f"a value of {name} below {state.next_value}")
                 contents.sequences[name] = state
             case Ddl(statement):

@@ -116,7 +116,7 @@ def test_each_kind_of_object_is_compared(logging_server):
     found = [line.partition(":")[0] for line in logged.differences(contents.read(sql))]
     assert found == ["view v", "sequence s", "partitions of t", "t trigger g"]
 
-    sql("SET STATEMENT sql_log_bin = 0 FOR ALTER SEQUENCE s RESTART WITH 5")
+    sql("SET STATEMENT sql_log_bin = 0 FOR ALTER SEQUENCE s RESTART WITH 3")
     sql("SELECT NEXTVAL(s)")
-    with pytest.raises(Fault, match="a value of s below 7"):
+    with pytest.raises(Fault, match="a value of s below 5"):
         replayed(server)
