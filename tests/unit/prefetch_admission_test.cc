@@ -281,6 +281,13 @@ TEST(Admission, HarmIsNotTakenForNoise) {
     EXPECT_GT(against_stock(disk, committer(2), 10, 0.5).pace, 0.95) << disk.name;
 }
 
+TEST(Baseline, IsNotSwayedByOneStall) {
+  Baseline baseline;
+  for (int i = 0; i < 25; i++) baseline.add(i == 12 ? 200000 : 2000);
+  EXPECT_LT(baseline.mean(), 2100);
+  EXPECT_LT(baseline.samples_needed(), 25);
+}
+
 TEST(Admission, TheScanHasTheWholeDiskAgainWhenTheNeighbourLeaves) {
   for (const Profile &disk : kProfiles) {
     Neighbour leaving = committer(5);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 namespace outrider {
 namespace prefetch {
@@ -26,6 +27,9 @@ class Baseline {
   }
 
   void add(double micros) {
+    // One stall would raise the mean and the variance enough to hide harm for seconds.
+    if (is_known())
+      micros = std::min(micros, mean() + std::max(mean(), 4 * std::sqrt(variance())));
     m_count++;
     m_sum += micros;
     m_squares += micros * micros;
@@ -42,7 +46,7 @@ class Baseline {
 
  private:
   double relative_variance() const {
-    return m_sum > 0 ? m_squares * m_count / (m_sum * m_sum) - 1 : 0;
+    return m_sum > 0 ? std::max(0.0, m_squares * m_count / (m_sum * m_sum) - 1) : 0;
   }
 
   double m_count = 0;

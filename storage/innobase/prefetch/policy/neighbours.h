@@ -119,7 +119,7 @@ class Neighbours {
   bool rise_has_failed() const {
     const double excess = m_phase.waited - m_phase.usual * m_last_ratio;
     return depth() > m_proven && m_phase.samples >= 2 && excess > m_phase.usual / 20 &&
-           excess > 2.5 * std::sqrt(std::max(0.0, m_phase.variance));
+           excess > 2.5 * std::sqrt(m_phase.variance);
   }
 
   void record(Baseline &baseline, Account &account, double micros) {
