@@ -38,9 +38,10 @@ def traced(server, *options, thread=None):
 
 @contextmanager
 def held_at(server, call, path, occurrence=1):
-    """Stops each thread that makes this call on this file, until the block ends."""
+    """Stops each thread that makes this call on this file (None: any), until the block ends."""
     hold = f"inject={call}:delay_enter=600s:when={occurrence}+"
-    with traced(server, "-P", path, "-e", f"trace={call}", "-e", hold) as trace:
+    only = ["-P", path] if path else []
+    with traced(server, *only, "-e", f"trace={call}", "-e", hold) as trace:
         yield lambda: wait_for(lambda: trace.read_text().count(f"{call}(") >= occurrence)
 
 

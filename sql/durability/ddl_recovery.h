@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Tells the engines that a DROP or RENAME comes from the recovery of ddl_recovery.log,
-and so may repeat a step that was interrupted. No other thread runs DDL at that time. */
+/* For the recovery of ddl_recovery.log. The flags tell the engines that a DROP or RENAME
+may repeat a step that was interrupted. No other thread runs DDL at that time. */
 #pragma once
+
+#include <string>
 
 namespace outrider {
 namespace ddl {
@@ -15,6 +17,14 @@ extern bool owns_new_name;
 
 /** @return the one of two paths that has a file with this extension, or else the first */
 const char *path_with(const char *extension, const char *first, const char *second);
+
+/** Both paths have no extension. @return the table's own path if its .par is unreadable
+ */
+std::string first_partition(const char *table);
+
+/** Lets a .par follow its .frm, unless it has done so.
+@param from  has no extension */
+void move_partition_list(const char *from, const char *definition);
 
 }  // namespace ddl
 }  // namespace outrider

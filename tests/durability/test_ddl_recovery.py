@@ -24,8 +24,8 @@ def start_with_tables(server, options=DURABLE):
     return sql
 
 
-def kill_at(server, call, path, statements):
-    with held_at(server, call, path) as wait_until_held:
+def kill_at(server, call, path, statements, occurrence=1):
+    with held_at(server, call, path, occurrence) as wait_until_held:
         session = in_background(server, *statements)
         wait_until_held()
         server.send_signal(signal.SIGKILL)
@@ -118,6 +118,27 @@ def test_an_alter_that_recovery_undoes_is_not_logged(new_server):
     assert assert_agreement(server, server.start(DURABLE)) == before
 
 
+@pytest.mark.parametrize(
+    "change, call, path, occurrence, has_committed",
+    [
+        ("FORCE", "rename", "./test/p#P#p1.ibd", 1, False),
+        ("FORCE", "unlink", None, 1, True),
+        # Between the renames of the .frm and the .par.
+        ("COMMENT 'instant'", "rename", None, 2, True),
+    ],
+)
+def test_a_kill_in_an_in_place_alter_of_partitions(
+    new_server, change, call, path, occurrence, has_committed
+):
+    server = new_server()
+    before = contents(start_with_tables(server))
+    statement = f"ALTER TABLE p ADD n INT DEFAULT 7, {change}, ALGORITHM=INPLACE"
+    kill_at(server, call, path, [statement], occurrence)
+    sql = server.start(DURABLE)
+    assert sql("CHECK TABLE p") == (("test.p", "check", "status", "OK"),)
+    assert (assert_agreement(server, sql) != before) == has_committed
+
+
 @pytest.mark.parametrize("verb", ["CREATE", "ALTER"])
 def test_a_kill_before_a_change_of_a_database_is_logged(new_server, verb):
     server = new_server()
@@ -151,13 +172,13 @@ def test_a_second_crash_does_not_log_it_twice(new_server):
     assert_agreement(server, server.start(DURABLE))
 
 
-@pytest.mark.parametrize("statement", ["RENAME TABLE t TO n", "CREATE TABLE n SELECT * FROM t"])
-def test_the_log_moves_on_before_the_statement_ends(new_server, tmp_path, statement):
+def test_the_log_moves_on_before_the_statement_ends(new_server, tmp_path):
     server = new_server()
     options = [*DURABLE, *encryption(server, tmp_path)]
     sql = start_with_tables(server, options)
+    # It then waits for a replica, with its entry in ddl_recovery.log still open.
     sql("SET GLOBAL rpl_semi_sync_master_timeout = 600000, rpl_semi_sync_master_enabled = ON")
-    session = in_background(server, statement)
+    session = in_background(server, "CREATE TABLE n SELECT * FROM t")
     wait_for(lambda: sql.status("Rpl_semi_sync_master_wait_sessions"))
     sql("FLUSH LOCAL BINARY LOGS")
     wait_for(lambda: "log.000002" in [e[5] for e in sql("SHOW BINLOG EVENTS IN 'log.000002'")])

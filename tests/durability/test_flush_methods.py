@@ -4,6 +4,7 @@
 import os
 import re
 import tempfile
+import time
 from pathlib import Path
 
 import pytest
@@ -142,12 +143,15 @@ def test_a_checkpoint_of_a_mapped_log_follows_the_sync_of_its_pages(new_server, 
     # The last writes end while the first sync is under way.
     slow = ["-e", "inject=pwrite64:delay_enter=200ms", "-e", "inject=fdatasync:delay_exit=2500ms"]
     calls = ["-P", server.datadir / "test" / "t.ibd", "-e", "trace=pwrite64,fdatasync"]
-    with traced(server, *calls, *slow) as trace:
+    with traced(server, "-ttt", *calls, *slow) as trace:
         lsn = sql.status("Innodb_lsn_current")
         sql("SET GLOBAL innodb_max_dirty_pages_pct = 0")
         wait_for(lambda: sql.status("Innodb_lsn_last_checkpoint") >= lsn)
-        before_checkpoint = trace.read_text()
-    assert before_checkpoint.rindex("fdatasync(") > before_checkpoint.rindex("pwrite64")
+        checkpoint_seen = time.time()
+        lines = trace.read_text().splitlines()
+    last_write = max(float(line.split()[1]) for line in lines if "pwrite64" in line)
+    syncs_begun = [float(line.split()[1]) for line in lines if "fdatasync(" in line]
+    assert any(last_write < begun < checkpoint_seen - 2.5 for begun in syncs_begun)
 
 
 def test_mariabackup_takes_allsync_and_no_zeros(new_server, tmp_path):

@@ -104,14 +104,15 @@ def test_a_crash_among_the_files_of_partitions(new_server, tmp_path, statement, 
     assert innodb_files(server, tmp_path) == files
 
 
-def test_a_crash_in_a_drop_leaves_the_name_free(new_server, tmp_path):
+@pytest.mark.parametrize("kind, file", [("plain", "t.ibd"), ("partitioned", "t#P#p0.ibd")])
+def test_a_crash_in_a_drop_leaves_the_name_free(new_server, tmp_path, kind, file):
     server = new_server()
-    create_table(server.start(), "plain", tmp_path)
-    with killed_at(server, "DROP TABLE t", "unlink", "./test/t.ibd"):
+    create_table(server.start(), kind, tmp_path)
+    with killed_at(server, "DROP TABLE t", "unlink", f"./test/{file}"):
         pass
     sql = server.start()
     assert innodb_files(server, tmp_path) == []
-    create_table(sql, "plain", tmp_path)
+    create_table(sql, kind, tmp_path)
 
 
 REBUILD = "ALTER TABLE t FORCE, ALGORITHM=INPLACE"
