@@ -73,6 +73,7 @@ def _template(context: Context, folder: Path) -> Server:
 def _scanning(server: Server) -> Iterator[None]:
     """Over and over, as the table is twice the buffer pool."""
     scanner = server.connect()
+    scanner_id = scanner.value("SELECT CONNECTION_ID()")
 
     def scan() -> None:
         while True:
@@ -86,7 +87,7 @@ def _scanning(server: Server) -> Iterator[None]:
                 scans.result()
         finally:
             with suppress(pymysql.Error):
-                server.connect()(f"KILL {scanner.connection.thread_id()}")
+                server.connect()("KILL %s", scanner_id)
 
 
 def _measure(server: Server, arguments: tuple[str, ...]) -> dict[str, float]:
