@@ -28,6 +28,8 @@ inline bool is_ordered(const KEY &key) {
   return !(key.flags & (HA_SPATIAL | HA_FULLTEXT));
 }
 
+inline void log_default_collations(THD *) {}
+
 /** Repeats what make_join_statistics() has derived from the table's row count. */
 inline void price_scan_again(JOIN_TAB &tab) {
   tab.scan_time();
@@ -52,6 +54,11 @@ inline bool is_innodb(const transaction_participant &participant) {
 inline bool is_ordered(const KEY &key) {
   return key.algorithm != HA_KEY_ALG_RTREE && key.algorithm != HA_KEY_ALG_FULLTEXT &&
          key.algorithm != HA_KEY_ALG_VECTOR;
+}
+
+/** Without them in its next event, a replica gives a character set another collation. */
+inline void log_default_collations(THD *thd) {
+  thd->used |= THD::CHARACTER_SET_COLLATIONS_USED;
 }
 
 inline void price_scan_again(JOIN_TAB &tab) { tab.estimate_scan_time(); }

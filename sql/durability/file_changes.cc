@@ -2,6 +2,7 @@
 #include "mariadb.h"
 #include "sql_class.h"
 #include "sql_parse.h"
+#include "sql_sequence.h"
 
 #include "definitions.h"
 #include "file_changes.h"
@@ -198,10 +199,11 @@ void sequence_written(TABLE *table, handlerton *engine, bool by_function) {
     return;
   THD *thd = table->in_use;
   const enum_sql_command command = thd->lex->sql_command;
-  // The commit of the rows that use a value also syncs the earlier redo of the sequence.
-  const bool commit_follows = by_function && command != SQLCOM_ALTER_SEQUENCE &&
-                              (thd->in_multi_stmt_transaction_mode() ||
-                               thd->in_sub_stmt || is_update_query(command));
+  /* The commit of the rows that use a value also syncs the earlier redo of the sequence.
+  That is too late for a cache, from which other sessions take values meanwhile. */
+  const bool commit_follows =
+      by_function && command != SQLCOM_ALTER_SEQUENCE && table->s->sequence->cache <= 1 &&
+      (is_update_query(command) || thd->in_sub_stmt & SUB_STMT_TRIGGER);
   if (!commit_follows) statement->changes().engine_of_sequence = engine;
 }
 

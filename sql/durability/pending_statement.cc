@@ -19,6 +19,7 @@
 
 #include "ddl_recovery.h"
 #include "log_search.h"
+#include "upstream_server.h"
 
 namespace outrider {
 namespace ddl {
@@ -162,8 +163,7 @@ void PendingStatement::Note::take_from(THD *thd) {
   if (!file.empty()) checksum = checksum_of(contents_of(file));
   place = end_of_log();
   thread = session.pseudo_thread_id;
-  // A replica must not make up a GTID in its primary's domain.
-  domain = (thd->slave_thread ? global_system_variables : session).gtid_domain_id;
+  domain = session.gtid_domain_id;
   sql_mode = session.sql_mode;
   options = session.option_bits & kKeptOptions;
   client_charset = session.character_set_client->number;
@@ -182,6 +182,10 @@ void PendingStatement::Note::give_to(THD *thd) {
   thd->get_stmt_da()->reset_diagnostics_area();
   thd->security_ctx->skip_grants();
   system_variables &session = thd->variables;
+#ifdef WITH_WSREP
+  // Only statements that were meant for this node alone are noted.
+  session.wsrep_on = false;
+#endif
   session.pseudo_thread_id = thread;
   session.gtid_domain_id = uint32(domain);
   session.sql_mode = sql_mode;
@@ -193,6 +197,7 @@ void PendingStatement::Note::give_to(THD *thd) {
   if (CHARSET_INFO *collation = get_charset(server_collation, MYF(0)))
     session.collation_server = collation;
   thd->update_charset();
+  upstream::log_default_collations(thd);
   const LEX_CSTRING name = database.empty() ? null_clex_str : view_of(database);
   thd->set_db(&name);
   thd->set_query_and_id(thd->strmake(query.data(), query.size()), uint32(query.size()),
@@ -227,9 +232,9 @@ bool PendingStatement::Note::is_in_log() const {
 }
 
 bool PendingStatement::is_logged() const {
-  // Galera repeats an interrupted statement by itself.
+  // Galera and a primary send an interrupted statement again, under its own GTID.
   return mysql_bin_log.is_open() && m_thd->variables.option_bits & OPTION_BIN_LOG &&
-         m_thd->query_length() && !is_recovering && !WSREP(m_thd);
+         m_thd->query_length() && !is_recovering && !WSREP(m_thd) && !m_thd->slave_thread;
 }
 
 bool PendingStatement::begin(Note note, uint unless_active) {
@@ -269,9 +274,7 @@ bool PendingStatement::begin(Note note, uint unless_active) {
 }
 
 bool PendingStatement::begin_truncate(const TABLE_LIST &table) {
-  // A replica receives the statement again, and logs it under its own GTID.
-  return is_logged() && !m_thd->slave_thread &&
-         can_truncate_in_recovery(contents_of(definition_of(table))) &&
+  return is_logged() && can_truncate_in_recovery(contents_of(definition_of(table))) &&
          begin({kRunAgain});
 }
 

@@ -2,6 +2,7 @@
 #include "mariadb.h"
 
 #include "sql_class.h"
+#include "slave.h"
 #include "sql_parse.h"
 
 #include "packet_limit.h"
@@ -47,6 +48,16 @@ void log_limit(THD *thd) {
     insert_dynamic(events, static_cast<void *>(&copy));
 }
 
+/** To skip the whole statement instead would lose its other values too. */
+bool accepts_overflow() {
+#ifdef HAVE_REPLICATION
+  return use_slave_mask &&
+         bitmap_is_set(&slave_error_mask, ER_WARN_ALLOWED_PACKET_OVERFLOWED);
+#else
+  return false;
+#endif
+}
+
 user_var_entry *logged_limit(THD *thd) {
   return get_variable(&thd->user_vars, &variable_name, false);
 }
@@ -88,7 +99,7 @@ bool ReplicatedStatement::replaces_condition(THD *thd, unsigned code) {
   if (!is_overflow(*thd, code) || thd->is_fatal_error) return false;
   const ReplicatedStatement *statement = s_current;
   if (!statement || statement->m_own_limit >= statement->m_primary_limit ||
-      static_cast<int>(code) == thd->slave_expected_error) {
+      static_cast<int>(code) == thd->slave_expected_error || accepts_overflow()) {
     log_limit(thd);
     return false;
   }
@@ -97,7 +108,8 @@ bool ReplicatedStatement::replaces_condition(THD *thd, unsigned code) {
       ER_WARN_ALLOWED_PACKET_OVERFLOWED,
       "A value is larger than this replica's %s (%lu), and the primary may have "
       "stored it. Raise that limit to the primary's max_allowed_packet, and start "
-      "the replica again",
+      "the replica again. If the two are equal, the primary has no value either, and "
+      "slave_skip_errors=1301 accepts that",
       MYF(ME_FATAL), statement->m_limit_name, statement->m_own_limit);
   return true;
 }

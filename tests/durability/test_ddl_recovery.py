@@ -187,6 +187,24 @@ def test_the_log_moves_on_before_the_statement_ends(new_server, tmp_path):
     assert "n" in assert_agreement(server, server.start(options))
 
 
+def test_a_large_event_does_not_hide_a_logged_statement(new_server):
+    server = new_server()
+    sql = start_with_tables(server)
+    sql("CREATE TABLE wide SELECT 0 AS n, REPEAT('x', 9000000) AS text")
+    sql("CREATE TABLE hashed (id INT) PARTITION BY HASH (id) PARTITIONS 2")
+    alter = "ALTER TABLE hashed ADD PARTITION PARTITIONS 1"
+    with held_at(server, "openat", "./test/hashed#P#p2.ibd") as wait_until_held:
+        session = in_background(server, alter)
+        wait_until_held()
+        sql("UPDATE wide SET n = 1")
+        sql("SET GLOBAL rpl_semi_sync_master_timeout = 600000, rpl_semi_sync_master_enabled = ON")
+    wait_for(lambda: sql.status("Rpl_semi_sync_master_wait_sessions"))
+    server.kill()
+    session.join()
+    server.start(DURABLE)
+    assert sum(log.read_bytes().count(alter.encode()) for log in server.datadir.glob("log.0*")) == 1
+
+
 def test_stock_takes_over_with_a_statement_pending(new_server, new_stock):
     server = new_server()
     before = contents(start_with_tables(server))

@@ -66,6 +66,15 @@ def test_nothing_is_synced_for_temporary_tables_or_commits(new_server):
     assert sql.status("Innodb_data_fsyncs") - redo_syncs < 60
 
 
+def test_an_index_in_a_folder_of_its_own_is_named_durably(new_server, tmp_path):
+    (tmp_path / "apart").mkdir()
+    server = new_server()
+    sql = server.start([*DURABLE, f"--log-bin-index={tmp_path / 'apart' / 'log.index'}"])
+    with traced(server, *CHANGES_AND_SYNCS) as trace:
+        sql("RESET MASTER")
+    assert re.search(r'(?s)unlink\("[^"]*/log\.index".*/apart>', trace.read_text())
+
+
 def test_a_table_file_is_named_durably_by_the_next_checkpoint(new_server):
     server = new_server()
     sql = start_with_rows(server, [], rows=1)

@@ -160,6 +160,7 @@ CASES = {
     "create-sequence": Case("", SEQUENCE, NEXT, 5),
     "alter-sequence": Case(SEQUENCE, "ALTER SEQUENCE s RESTART 70", NEXT, 70),
     "next-value": Case(SEQUENCE, NEXT, NEXT, 6),
+    "next-value-in-transaction": Case(SEQUENCE, f"BEGIN; {NEXT}; COMMIT", NEXT, 6),
     "create-database": Case(
         "DROP DATABASE IF EXISTS d", "CREATE DATABASE d COLLATE ascii_bin", COLLATION, "ascii_bin"
     ),

@@ -104,3 +104,11 @@ def test_a_logged_limit_holds_for_one_statement(pair):
     with pytest.raises(Stop, match=str(PACKET_OVERFLOWED)):
         replication.catch_up(replica, primary)
     assert replica(CONTENTS) == ((1, None), (2, BETWEEN))
+
+
+def test_a_replica_that_skips_the_error_keeps_the_row_as_stock_does(pair):
+    skip = f"--slave-skip-errors={PACKET_OVERFLOWED}"
+    primary, replica = pair(LARGE, f"--max-allowed-packet={SMALL}", skip)
+    primary(f"INSERT INTO t VALUES (1, REPEAT('x', {BETWEEN}))")
+    replication.catch_up(replica, primary)
+    assert replica(CONTENTS) == ((1, None),)
