@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""A kill between a statement's effect and its event, which recovery then has to write."""
+"""What recovery makes of a statement or a transaction that a kill interrupted."""
 
 import signal
 
@@ -56,3 +56,21 @@ def test_a_sequence_and_the_log_agree_on_an_alter(new_server, engine):
     sql = server.start(DURABLE)
     assert logged_by_recovery(sql) == [f"use `test`; {alter}"]
     assert sql("SELECT NEXTVAL(s), NEXTVAL(s)") == ((50, 57),)
+
+
+def test_a_recovered_table_with_a_data_directory_leaves_no_link_behind(new_server, tmp_path):
+    server = new_server()
+    with server.running(DURABLE) as sql:
+        sql("CREATE TABLE t (id INT) DATA DIRECTORY = %s", str(tmp_path / "elsewhere"))
+        sql("INSERT INTO t VALUES (0)")
+    sql = server.start(DURABLE)
+    # Recovery loads this transaction's table before it applies the log to the file's first page.
+    sql("BEGIN")
+    sql("INSERT INTO t SELECT seq FROM seq_1_to_5000")
+    server.connect()("FLUSH ENGINE LOGS")
+    server.kill()
+    sql = server.start(DURABLE)
+    # Each renames the old table to the same temporary name, and drops it.
+    for _ in range(2):
+        sql("ALTER TABLE t FORCE, ALGORITHM = COPY")
+    assert [link.name for link in server.datadir.glob("test/*.isl")] == ["t.isl"]
