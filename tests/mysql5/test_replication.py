@@ -71,6 +71,23 @@ def test_json_rows_and_57s_statements(site, new_server, options, seed):
     assert login(server, "sha", "pw") == "sha@%"
 
 
+def test_a_table_with_the_name_of_a_view(site, new_server):
+    primary = start_primary(site)
+    sql = new_server().start(["--mysql-compat=5.7", "--server-id=2"])
+    attach(sql, site, primary)
+    primary("CREATE VIEW v AS SELECT 1")
+    primary("CREATE TABLE IF NOT EXISTS v (a INT)")
+    primary("CREATE TABLE t (a INT)")
+    primary("CREATE TABLE IF NOT EXISTS v LIKE t")
+    catch_up(sql, primary)
+    assert contents(sql, "test") == contents(primary, "test")
+
+    sql("CREATE VIEW w AS SELECT 1")
+    primary("CREATE TABLE w (a INT)")
+    wait_for(lambda: status(sql)["Slave_SQL_Running"] == "No")
+    assert "CREATE TABLE w" in status(sql)["Last_SQL_Error"]
+
+
 @pytest.mark.parametrize(
     "mode, column, reason",
     [("OFF", "JSON", "unknown field type"), ("AUTO", "TINYTEXT", "from type 'json'")],

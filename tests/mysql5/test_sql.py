@@ -18,6 +18,8 @@ SCHEMA = [
     """INSERT INTO kinds VALUES ('true'), ('"1"'), ('0'), ('0.05'), ('null'), ('[1]'), ('false'),
     ('{"a": 1}'), ('18446744073709551615'), ('18446744073709551614'), ('-1e300'), (NULL)""",
     "CREATE VIEW v AS SELECT id, g, j->'$.n' n, CAST(g AS JSON) c FROM d",
+    "CREATE FUNCTION named(a VARCHAR(9)) RETURNS INT"
+    " CASE a WHEN 'new' THEN RETURN 1; ELSE RETURN 2; END CASE",
 ]
 QUERIES = [
     "SELECT j->'$.s', j->>'$.s', d.j -> \"$.n\", j->'$.no', id-1>2 FROM d ORDER BY id",
@@ -55,6 +57,10 @@ QUERIES = [
     "SELECT COUNT(*) FROM d ORDER BY id",
     "SELECT id, g FROM d GROUP BY id HAVING g > 1",
     "SELECT x.s FROM (SELECT d, SUM(v) s FROM e GROUP BY d) x GROUP BY x.d",
+    "SELECT (SELECT g FROM d WHERE id = q.d), COUNT(*) FROM (SELECT * FROM e) q GROUP BY d",
+    "SELECT (SELECT MAX(e.v) FROM e WHERE d = g) FROM v GROUP BY id",
+    "SELECT (SELECT MAX(e.v) FROM e WHERE d = v.g), COUNT(*) FROM v WHERE id = 1",
+    "SELECT named('new'), named('old'), named(NULL)",
     "SELECT id AS offset, g rows FROM d ORDER BY offset LIMIT 2 OFFSET 1",
     "SELECT offset, rows FROM d WHERE rows BETWEEN 6 AND 7 AND offset > 1 ORDER BY rows",
     "SELECT id AS row_number, g AS over, 1 except FROM d ORDER BY row_number",
@@ -125,6 +131,19 @@ def test_not_null_on_a_generated_column_holds(compatible, form):
     for statement in "INSERT INTO g (a) VALUES (NULL)", "UPDATE g SET a = NULL":
         assert error_of(sql, statement) == 1048
     assert sql("SELECT b FROM g ORDER BY b") == ((2,), (3,))
+
+
+def test_a_case_statement_on_text(compatible):
+    sql = compatible
+    choose = "CASE {} WHEN 'new' THEN SET @r = 1; ELSE SET @r = 2; END CASE"
+    sql(f"CREATE PROCEDURE p(a VARCHAR(9)) {choose.format('a')}")
+    sql("CREATE TABLE t (a TEXT)")
+    sql(f"CREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW {choose.format('NEW.a')}")
+    for value, expected in ("new", 1), ("old", 2), ("new", 1):
+        for statement in "CALL p(%s)", "INSERT INTO t VALUES (%s)":
+            sql("SET @r = 0")
+            sql(statement, value)
+            assert sql.value("SELECT @r") == expected
 
 
 def test_the_transaction_variables_are_the_tx_ones(compatible):

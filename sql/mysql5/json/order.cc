@@ -92,9 +92,9 @@ std::string key_of(const String &json) {
 }
 
 bool is_json(const Item *item) {
-  if (item->type() == Item::CACHE_ITEM)
-    if (const Item *source = static_cast<const Item_cache *>(item)->get_example())
-      item = source;
+  // Item::type() does not tell the class: a CASE statement's value poses as its cache.
+  if (const auto *cache = dynamic_cast<const Item_cache *>(item))
+    if (const Item *source = cache->get_example()) item = source;
   return is_json_type(item) && item->collation.collation->mbminlen == 1;
 }
 

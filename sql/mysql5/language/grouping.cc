@@ -15,9 +15,8 @@ namespace mysql5 {
 namespace {
 
 Field *column_of(Item *item) {
-  item = item->real_item();
-  return item->type() == Item::FIELD_ITEM ? static_cast<Item_field *>(item)->field
-                                          : nullptr;
+  const auto *column = dynamic_cast<Item_field *>(item->real_item());
+  return column ? column->field : nullptr;
 }
 
 /** The columns that have one value in each group. */
@@ -35,6 +34,8 @@ class Determined {
   }
 
   bool has(Item *expression) const {
+    if (!expression->fixed()) expression = stood_for(expression);
+    if (!expression) return true;
     if (expression->used_tables() & RAND_TABLE_BIT) return false;
     List<Item_field> columns;
     expression->walk(&Item::collect_item_field_processor, false, &columns);
@@ -45,6 +46,26 @@ class Determined {
   }
 
  private:
+  /** A subquery's name for a column of our view or derived table is never resolved
+  itself, but replaced. @return that column's expression, or null if it is not found */
+  Item *stood_for(Item *unresolved) const {
+    const auto *name = dynamic_cast<Item_field *>(unresolved);
+    if (!name) return nullptr;
+    for (TABLE_LIST *table = m_join->select_lex->get_table_list(); table;
+         table = table->next_local) {
+      if (name->table_name.str &&
+          table_alias_charset->strnncoll(name->table_name.str, name->table_name.length,
+                                         table->alias.str, table->alias.length))
+        continue;
+      for (const Field_translator *column = table->field_translation;
+           column && column != table->field_translation_end; column++)
+        if (!system_charset_info->strnncoll(name->field_name.str, name->field_name.length,
+                                            column->name.str, column->name.length))
+          return column->item->fixed() ? column->item : nullptr;
+    }
+    return nullptr;
+  }
+
   /** A column of an outer query is a constant here. */
   bool is_ours(const TABLE *table) const {
     for (const TABLE_LIST &leaf : m_join->select_lex->leaf_tables)
@@ -58,10 +79,9 @@ class Determined {
 
   void follow_condition(Item *condition) {
     Item_func *function = condition ? condition->real_item()->get_item_func() : nullptr;
-    if (!function) return;
-    if (function->functype() == Item_func::COND_AND_FUNC) {
-      for (Item &part : *static_cast<Item_cond *>(function)->argument_list())
-        follow_condition(&part);
+    if (!function || !function->fixed()) return;
+    if (auto *conjunction = dynamic_cast<Item_cond_and *>(function)) {
+      for (Item &part : *conjunction->argument_list()) follow_condition(&part);
     } else if (function->functype() == Item_func::EQ_FUNC) {
       Item **sides = function->arguments();
       m_compared.insert({column_of(sides[0]), column_of(sides[1])});

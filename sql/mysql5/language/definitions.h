@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// Clauses of CREATE TABLE and ALTER TABLE that need more than 5.7's syntax.
+#pragma once
+
+class Alter_info;
+class THD;
+struct TABLE_SHARE;
+
+namespace outrider {
+namespace mysql5 {
+
+/** With no primary key, a unique key of NOT NULL columns takes its place, here and in
+stock, and a virtual column cannot hold that place. Turns the NOT NULL of such a column
+into a check. @return whether memory ran out */
+bool keep_virtual_keys_secondary(THD *thd, Alter_info *definition);
+
+/** Whether an earlier release let a virtual column take that place. */
+bool has_virtual_primary_key(const TABLE_SHARE &table);
+/** Logs the statement that repairs such a table. */
+void warn_of_virtual_primary_key(const TABLE_SHARE &table);
+
+}  // namespace mysql5
+}  // namespace outrider
