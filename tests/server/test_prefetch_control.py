@@ -132,13 +132,17 @@ def test_the_global_switch_stops_open_sessions_until_they_or_it_say_otherwise(se
     assert requests_of(sql) == requests_of(chosen) == requests_of(sql, "CHECK TABLE t") == 0
 
     chosen("SET innodb_prefetch_pages = 64")
-    assert requests_of(chosen) > 0
-    assert requests_of(server.connect(), f"SET STATEMENT innodb_prefetch_pages = 8 FOR {SCAN}") > 0
+    # The scans without prefetch count as neighbours for a moment.
+    wait_for(lambda: requests_of(chosen))
+    wait_for(
+        lambda: requests_of(server.connect(), f"SET STATEMENT innodb_prefetch_pages = 8 FOR {SCAN}")
+    )
     sql("SET GLOBAL innodb_prefetch_pages = 0")
     assert requests_of(chosen) == 0
 
     sql("SET GLOBAL innodb_prefetch_pages = DEFAULT")
-    assert requests_of(sql) > 0 and requests_of(chosen) > 0
+    wait_for(lambda: requests_of(sql))
+    wait_for(lambda: requests_of(chosen))
 
 
 @pytest.mark.parametrize("most", [0, 16])
