@@ -158,8 +158,7 @@ ha_rows rows_in_range(THD *thd, dict_index_t &index, btr_pos_t &start, btr_pos_t
 
 bool request_three_leaves(const dict_index_t &index, const rec_t *first,
                           const rec_t *last) {
-  if (index.table->is_temporary() || !prefetch::traffic::disk_is_slow())
-    return true;
+  if (index.table->is_temporary() || !prefetch::traffic::disk_is_slow()) return true;
   const rec_t *middle = prefetch::adjacent_user_record(first, true);
   if (!middle) middle = prefetch::adjacent_user_record(last, false);
   if (!middle || !page_rec_is_user_rec(last)) return false;
