@@ -79,7 +79,8 @@ void settle() {
   const std::shared_ptr<CarriedFile> file = active_file();
   if (!file) return;
   file->settle();
-  // The last commits' own records, without which only the binary log could decide them.
+  // That, and the last commits' own records, without which only the binary log could
+  // decide them.
   ha_flush_logs();
 }
 

@@ -107,7 +107,7 @@ void CarriedFile::settle() {
         redo_log->append({m_identity, m_synced_end, m_synced_end, nullptr, 0});
   const uint64_t lsn = m_settled_lsn;
   lock.unlock();
-  if (lsn) redo_log->sync(lsn);
+  if (lsn) redo_log->write(lsn);
 }
 
 }  // namespace carry

@@ -49,7 +49,7 @@ class CarriedFile {
   /** Whether a record that ends at or before lsn may be unsynced. */
   bool needs_sync(uint64_t lsn);
   void sync();
-  /** Syncs, and unless more was carried meanwhile, says so durably in redo. Recovery then
+  /** Syncs, and unless more was carried meanwhile, says so in redo. Recovery then
   has no need of the binary logs. */
   void settle();
 

@@ -91,6 +91,8 @@ class InnodbRedoLog final : public RedoLog {
 
   void sync(uint64_t lsn) override { log_write_up_to(lsn, true); }
 
+  void write(uint64_t lsn) override { log_write_up_to(lsn, false); }
+
   bool shares_volume_with(int file) const override {
     struct stat ours, theirs;
     return !stat(get_log_file_path().c_str(), &ours) && !fstat(file, &theirs) &&
