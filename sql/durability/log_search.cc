@@ -32,7 +32,7 @@ bool file_has_event(const std::string &name, uint64_t offset,
   using Format = Format_description_log_event;
   std::unique_ptr<Format> format(new Format(BINLOG_VERSION));
   // Otherwise a large row of another session would end the search.
-  current_thd->variables.max_allowed_packet = MAX_MAX_ALLOWED_PACKET;
+  current_thd->variables.max_allowed_packet = ulong{1} << 30;
   bool found = false;
   while (!found) {
     int error;

@@ -95,7 +95,7 @@ bool is_json(const Item *item) {
   // Item::type() does not tell the class: a CASE statement's value poses as its cache.
   if (const auto *cache = dynamic_cast<const Item_cache *>(item))
     if (const Item *source = cache->get_example()) item = source;
-  return is_json_type(item) && item->collation.collation->mbminlen == 1;
+  return item && is_json_type(item) && item->collation.collation->mbminlen == 1;
 }
 
 /** Follows a pointer, because the optimizer goes on replacing what it points to. */
