@@ -228,6 +228,8 @@ class Chain:
             verdict = [row[3] for row in self._sql(f"CHECK TABLE `{name}`")]
             if verdict != ["OK"]:
                 outcome.faults.append(Fault(Kind.DAMAGED, f"CHECK TABLE {name}: {verdict}"))
+        if old_copies := self._machine.old_copies():
+            outcome.faults.append(Fault(Kind.DAMAGED, f"files left: {', '.join(old_copies)}"))
         with _noting(outcome, Kind.LOST):
             self._record.settle(tables)
             _require_same(Kind.LOST, "acknowledged against tables", self._record.contents, tables)

@@ -194,6 +194,11 @@ class Machine:
             raise Stop(f"the server had already ended with {status}:\n{self.primary.log_tail()}")
         return reverted
 
+    def old_copies(self) -> list[str]:
+        """What TRUNCATE and rebuilds have not removed."""
+        folders = self.primary.datadir, self.other_folder
+        return [path.name for folder in folders for path in folder.glob("*/#sql-ib*")]
+
     def keep_logs(self, destination: Path) -> None:
         shutil.copytree(self.error_logs, destination, dirs_exist_ok=True)
         # The disk may have failed to come back.

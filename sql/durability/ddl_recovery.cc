@@ -10,7 +10,7 @@
 namespace outrider {
 namespace ddl {
 
-bool is_recovering, owns_dropped_name, owns_new_name;
+bool follows_crash, is_recovering, owns_dropped_name, owns_new_name;
 
 const char *path_with(const char *extension, const char *first, const char *second) {
   const auto exists = [extension](const char *path) {

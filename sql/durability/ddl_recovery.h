@@ -8,6 +8,8 @@ may repeat a step that was interrupted. No other thread runs DDL at that time. *
 namespace outrider {
 namespace ddl {
 
+/** The log was there at the start, and a clean shutdown removes it. */
+extern bool follows_crash;
 extern bool is_recovering;
 
 /** The name being dropped was a table's, so a file of that name is its remains. */

@@ -139,6 +139,38 @@ def test_a_kill_in_an_in_place_alter_of_partitions(
     assert (assert_agreement(server, sql) != before) == has_committed
 
 
+@pytest.mark.parametrize("is_elsewhere", [False, True])
+@pytest.mark.parametrize("statement", ["ALTER TABLE t FORCE", "TRUNCATE t"])
+def test_a_kill_leaves_no_old_copy_of_a_table(new_server, tmp_path, statement, is_elsewhere):
+    server = new_server()
+    sql = server.start(DURABLE)
+    sql("CREATE TABLE t (id INT)" + is_elsewhere * f" DATA DIRECTORY='{tmp_path}'")
+
+    def old_copies():
+        return [*tmp_path.glob("test/#sql-ib*"), *server.datadir.glob("test/#sql-ib*")]
+
+    # The old file is named after the new table in a rebuild, and after its own in TRUNCATE.
+    table_id = sql.value("SELECT table_id FROM information_schema.innodb_sys_tables"
+                         " WHERE name = 'test/t'") + ("FORCE" in statement)
+    folder = tmp_path if is_elsewhere else "."
+    kill_at(server, "unlink", f"{folder}/test/#sql-ib{table_id}.ibd", [statement])
+    assert old_copies()
+    sql = server.start(DURABLE)
+    assert old_copies() == []
+    sql("TRUNCATE t")
+
+
+def test_a_table_s_only_file_is_not_taken_for_an_old_copy(new_server):
+    server = new_server()
+    start_with_tables(server)
+    server.stop()
+    server.start(DURABLE)
+    server.kill()
+    misnamed = (server.datadir / "test" / "t.ibd").rename(server.datadir / "test" / "#sql-ib9.ibd")
+    server.start(DURABLE)
+    assert misnamed.exists()
+
+
 @pytest.mark.parametrize("verb", ["CREATE", "ALTER"])
 def test_a_kill_before_a_change_of_a_database_is_logged(new_server, verb):
     server = new_server()

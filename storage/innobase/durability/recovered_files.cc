@@ -7,32 +7,47 @@
 
 #include "durability/ddl_recovery.h"
 
+#include <fstream>
+
 namespace outrider {
 namespace durability {
 
 namespace {
 
-/** If recovery has opened the file, the tablespace goes too: purge would delete whatever
-has that name by then. */
-void drop_file(const std::string &path) {
+/** @return 0 if recovery has not opened the file */
+uint32_t opened_as(const std::string &path) {
   uint32_t space_id = 0;
   mysql_mutex_lock(&fil_system.mutex);
   for (const fil_space_t &space : fil_system.space_list)
     if (space.chain.start && space.chain.start->name == path) space_id = space.id;
   mysql_mutex_unlock(&fil_system.mutex);
-  if (space_id) {
+  return space_id;
+}
+
+/** If recovery has opened the file, the tablespace goes too: purge would delete whatever
+has that name by then. */
+void drop_file(const std::string &path) {
+  if (const uint32_t space_id = opened_as(path)) {
     const pfs_os_file_t file = fil_delete_tablespace(space_id);
     if (file != OS_FILE_CLOSED) os_file_close(file);
   }
   os_file_delete_if_exists(innodb_data_file_key, path.c_str(), nullptr);
 }
 
+}  // namespace
+
+uint32_t space_id_in(const std::string &path) {
+  // Its first page may so far be only in the buffer pool.
+  if (const uint32_t space_id = opened_as(path)) return space_id;
+  char header[FIL_PAGE_DATA];
+  if (!std::ifstream(path, std::ios::binary).read(header, sizeof header)) return 0;
+  return mach_read_from_4(reinterpret_cast<byte *>(header) + FIL_PAGE_SPACE_ID);
+}
+
 void drop_files_of(const std::string &name) {
   for (const std::string &path : files_of(name)) drop_file(path);
   RemoteDatafile::delete_link_file({name.data(), name.size()});
 }
-
-}  // namespace
 
 std::vector<std::string> files_of(const std::string &table_name) {
   const fil_space_t::name_type name{table_name.data(), table_name.size()};

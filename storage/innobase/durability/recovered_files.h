@@ -25,6 +25,11 @@ inline bool extend_recovered_file(const fil_node_t &node, uint32_t pages,
 /** Where a table of this name would have its file, and where its .isl file points. */
 std::vector<std::string> files_of(const std::string &table_name);
 
+/** @return 0 if the file is missing, or does not say */
+uint32_t space_id_in(const std::string &path);
+
+void drop_files_of(const std::string &name);
+
 /** For a table that is being dropped and is not in the dictionary. If DDL recovery is
 repeating the drop, removes the files that the first attempt left. */
 void drop_orphaned_files(const char *table_name);

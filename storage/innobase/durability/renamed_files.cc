@@ -9,7 +9,6 @@
 #include "recovered_files.h"
 #include "renamed_files.h"
 
-#include <fstream>
 #include <map>
 #include <string>
 #include <vector>
@@ -24,13 +23,8 @@ std::map<table_id_t, std::vector<std::string>> names;
 bool has_names;
 
 bool holds_space(const std::string &name, uint32_t space_id) {
-  for (const std::string &path : files_of(name)) {
-    char header[FIL_PAGE_DATA];
-    if (std::ifstream(path, std::ios::binary).read(header, sizeof header) &&
-        mach_read_from_4(reinterpret_cast<byte *>(header) + FIL_PAGE_SPACE_ID) ==
-            space_id)
-      return true;
-  }
+  for (const std::string &path : files_of(name))
+    if (space_id_in(path) == space_id) return true;
   return false;
 }
 
