@@ -24,7 +24,7 @@ class RedoLog {
   virtual uint64_t append(const Record &record) = 0;
   virtual uint64_t synced_lsn() const = 0;
   virtual void sync(uint64_t lsn) = 0;
-  /** Leaves the sync to the next commit, or to InnoDB's own within a second. */
+  /** Leaves the sync to the next commit, or to InnoDB's periodic one. */
   virtual void write(uint64_t lsn) = 0;
   /** Whether the redo log is on the same file system as this file. */
   virtual bool shares_volume_with(int file) const = 0;

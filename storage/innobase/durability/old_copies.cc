@@ -49,6 +49,11 @@ void spare_those_in_use(std::set<std::string> &names) {
     for (const std::string &path : files_of(name))
       names_by_space.emplace(space_id_in(path), name);
   names_by_space.erase(TRX_SYS_SPACE);
+  const auto spare = [&](uint32_t space_id) {
+    const auto users = names_by_space.equal_range(space_id);
+    for (auto user = users.first; user != users.second; ++user) names.erase(user->second);
+  };
+  spare(SRV_SPACE_ID_UPPER_BOUND);
 
   btr_pcur_t cursor;
   upstream::MiniTransaction mtr;
@@ -62,9 +67,8 @@ void spare_those_in_use(std::set<std::string> &names) {
     ulint length;
     const byte *name = rec_get_nth_field_old(record, DICT_FLD__SYS_TABLES__NAME, &length);
     names.erase(std::string(name, name + length));
-    const auto users = names_by_space.equal_range(mach_read_from_4(
+    spare(mach_read_from_4(
         rec_get_nth_field_old(record, DICT_FLD__SYS_TABLES__SPACE, &length)));
-    for (auto user = users.first; user != users.second; ++user) names.erase(user->second);
   }
   // A dictionary that could not be read to its end proves nothing.
   if (error != DB_SUCCESS || !btr_pcur_is_after_last_in_tree(&cursor)) names.clear();

@@ -40,7 +40,9 @@ uint32_t space_id_in(const std::string &path) {
   // Its first page may so far be only in the buffer pool.
   if (const uint32_t space_id = opened_as(path)) return space_id;
   char header[FIL_PAGE_DATA];
-  if (!std::ifstream(path, std::ios::binary).read(header, sizeof header)) return 0;
+  std::ifstream file(path, std::ios::binary);
+  if (!file) return errno == ENOENT ? 0 : SRV_SPACE_ID_UPPER_BOUND;
+  if (!file.read(header, sizeof header)) return file.bad() ? SRV_SPACE_ID_UPPER_BOUND : 0;
   return mach_read_from_4(reinterpret_cast<byte *>(header) + FIL_PAGE_SPACE_ID);
 }
 

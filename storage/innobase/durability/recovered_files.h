@@ -25,7 +25,8 @@ inline bool extend_recovered_file(const fil_node_t &node, uint32_t pages,
 /** Where a table of this name would have its file, and where its .isl file points. */
 std::vector<std::string> files_of(const std::string &table_name);
 
-/** @return 0 if the file is missing, or does not say */
+/** @return 0 if the file is missing or has no first page yet, and
+SRV_SPACE_ID_UPPER_BOUND if it cannot be read */
 uint32_t space_id_in(const std::string &path);
 
 void drop_files_of(const std::string &name);

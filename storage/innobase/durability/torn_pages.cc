@@ -37,10 +37,11 @@ class Restorer {
     const uint32_t number = page_get_page_no(copy);
     const os_offset_t offset = os_offset_t{number} * srv_page_size;
     memset(page(), 0, srv_page_size);
-    space.io(IORequest(IORequest::DBLWR_RECOVER), offset, srv_page_size, page());
-    if (!buf_page_is_corrupted(true, page(), space.flags)) return;
-    // The write takes this reference over.
+    // A failed read, or else the write, takes this reference over.
     space.reacquire();
+    const IORequest read(IORequest::DBLWR_RECOVER);
+    if (space.io(read, offset, srv_page_size, page()).err != DB_SUCCESS) return;
+    if (!buf_page_is_corrupted(true, page(), space.flags)) return space.release();
     const fil_io_t write =
         space.io(IORequestWrite, offset, srv_page_size, const_cast<byte *>(copy));
     if (write.err == DB_SUCCESS)
