@@ -5,6 +5,7 @@ headers. storage/innobase/upstream_innodb.h does the same for InnoDB. */
 
 #include "log.h"
 #include "parse_file.h"
+#include "sql_locale.h"
 #include "sql_select.h"
 
 #include <algorithm>
@@ -27,6 +28,8 @@ inline bool is_innodb(const handlerton &engine) {
 inline bool is_ordered(const KEY &key) {
   return !(key.flags & (HA_SPATIAL | HA_FULLTEXT));
 }
+
+inline const char *name_of(const MY_LOCALE &locale) { return locale.name; }
 
 inline void log_default_collations(THD *) {}
 
@@ -55,6 +58,8 @@ inline bool is_ordered(const KEY &key) {
   return key.algorithm != HA_KEY_ALG_RTREE && key.algorithm != HA_KEY_ALG_FULLTEXT &&
          key.algorithm != HA_KEY_ALG_VECTOR;
 }
+
+inline const char *name_of(const MY_LOCALE &locale) { return locale.name.str; }
 
 /** Without them in its next event, a replica gives a character set another collation. */
 inline void log_default_collations(THD *thd) {

@@ -19,8 +19,8 @@ endfunction()
 outrider_add_sources(TARGETS sql sql_embedded
                      FOLDERS sql/binlog_tail sql/carry sql/durability sql/lookahead sql/planning
                              sql/relocate sql/xa_recovery sql/mysql5 sql/mysql5/json
-                             sql/mysql5/language sql/mysql5/options sql/mysql5/start
-                             sql/mysql5/takeover sql/results)
+                             sql/mysql5/language sql/mysql5/options sql/mysql5/replication
+                             sql/mysql5/start sql/mysql5/takeover sql/results)
 outrider_add_sources(TARGETS innobase innobase_embedded
                      FOLDERS storage/innobase/carry storage/innobase/durability
                              storage/innobase/estimate storage/innobase/prefetch)

@@ -31,10 +31,10 @@ PLUGINS = "lib/mysql/plugin"
 PACKAGING = REPOSITORY / "support-files" / "debian"
 # What runs before and after Debian's part of each maintainer script.
 FIRST = {
-    "config": "refuse-older.sh",
-    "preinst": "refuse-older.sh",
-    "postinst": "upgrade-first-revision.sh",
-    "postrm": "leave-data-alone.sh",
+    "config": ["refuse-older.sh"],
+    "preinst": ["refuse-older.sh"],
+    "postinst": ["hold-takeover.sh", "upgrade-first-revision.sh"],
+    "postrm": ["leave-data-alone.sh"],
 }
 LAST = {
     "config": "warn-of-engines.sh",
@@ -65,7 +65,7 @@ def extend_script(name: str, debians: str, release: str) -> str:
     if name in FIRST:
         if DEBCONF not in text:
             raise Stop(f"Debian's {name} has changed. Adapt {__file__} to it.")
-        first = (PACKAGING / FIRST[name]).read_text()
+        first = "\n".join((PACKAGING / part).read_text() for part in FIRST[name])
         text = text.replace(DEBCONF, f"{DEBCONF}\noutrider_release={release}\n{first}", 1)
     if name in LAST:
         text += "\n" + (PACKAGING / LAST[name]).read_text()
@@ -166,7 +166,7 @@ class Package:
 
         _append(self._control / "conffiles", "/etc/mysql/outrider.cnf\n")
         _append(self._control / "templates", "\n" + (PACKAGING / "templates").read_text())
-        for script in (self._control / name for name in FIRST | LAST):
+        for script in (self._control / name for name in {*FIRST, *LAST}):
             script.write_text(extend_script(script.name, script.read_text(), self._release))
         shipped = [x.relative_to(self._root) for x in _files(self._root)]
         summed = [name for name in shipped if name.parts[0] not in ("DEBIAN", "etc")]

@@ -11,7 +11,9 @@ set(repository "${PROJECT_SOURCE_DIR}/../..")
 find_package(GTest REQUIRED)
 find_package(ZLIB REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cc "${repository}/sql/binlog_tail/*.cc"
-     "${repository}/sql/mysql5/language/words.cc")
+     "${repository}/sql/mysql5/language/words.cc" "${repository}/sql/mysql5/language/stock_text.cc"
+     "${repository}/sql/mysql5/replication/account_image.cc"
+     "${repository}/sql/mysql5/replication/status_variables.cc")
 add_executable(unit_tests ${sources})
 target_include_directories(unit_tests PRIVATE "${repository}/sql"
                                               "${repository}/storage/innobase")

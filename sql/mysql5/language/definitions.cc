@@ -37,6 +37,12 @@ bool check_for_null_instead(THD *thd, Create_field *column) {
 
 }  // namespace
 
+Virtual_column_info *column_check(Virtual_column_info *given) {
+  if (!given || !is_57()) return given;
+  Item_func *call = given->expr->get_item_func();
+  return call && call->functype() == Item_func::JSON_VALID_FUNC ? given : nullptr;
+}
+
 bool keep_virtual_keys_secondary(THD *thd, Alter_info *definition) {
   if (!accepts_syntax()) return false;
   for (const Key &key : definition->key_list)

@@ -4,10 +4,15 @@
 
 class Alter_info;
 class THD;
+class Virtual_column_info;
 struct TABLE_SHARE;
 
 namespace outrider {
 namespace mysql5 {
+
+/** 5.7 ignores a column's CHECK. JSON_VALID stays, since it is what makes a column JSON.
+@return the check that the column gets, or null */
+Virtual_column_info *column_check(Virtual_column_info *given);
 
 /** With no primary key, a unique key of NOT NULL columns takes its place, here and in
 stock, and a virtual column cannot hold that place. Turns the NOT NULL of such a column

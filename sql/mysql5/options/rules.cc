@@ -123,6 +123,17 @@ Verdict conversions(const Option &option, const Rule &) {
           "ALL_SIGNED and ALL_UNSIGNED do not exist; give both servers the same types"};
 }
 
+/** Stock reads a list with a word in it as far as that word. */
+Verdict skipped_errors(const Option &option, const Rule &) {
+  const std::string word = "ddl_exist_errors";
+  std::string list = option.value;
+  const char *found = strcasestr(list.c_str(), word.c_str());
+  if (!found) return kept(option);
+  list.replace(found - list.c_str(), word.size(),
+               "1007,1008,1050,1051,1054,1060,1061,1068,1094,1146");
+  return becomes(option.name + '=' + list);
+}
+
 Verdict instrument(const Option &option, const Rule &) {
   return option.value.empty() ? Verdict() : kept(option);
 }
@@ -202,6 +213,7 @@ const Rule kRules[] = {
   {"simplified-binlog-gtid-recovery", implied, nullptr, nullptr},
   {"slave-parallel-type", ignored, "it only tunes; see slave_parallel_mode", nullptr},
   {"slave-preserve-commit-order", implied, nullptr, nullptr},
+  {"slave-skip-errors", skipped_errors, nullptr, nullptr},
   {"slave-type-conversions", conversions, nullptr, nullptr},
   {"sql-bin-update-same", ignored, kObsolete, nullptr},
   {"transaction-write-set-extraction", only_at, kOff, "it serves Group Replication, which does not exist"},
@@ -322,6 +334,7 @@ std::vector<std::string> defaults_of_57() {
           "secure-file-priv=NULL",
           "explicit-defaults-for-timestamp=0",
           "disconnect-on-expired-password=1",
+          "query-cache-type=0",
           "sql-mode=" + sql_mode};
 }
 

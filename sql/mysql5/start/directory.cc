@@ -19,11 +19,16 @@ namespace mysql5 {
 namespace {
 
 const char kMarker[] = "/outrider_mysql5";
+const char kRecordForBackups[] = "/mysql/outrider_mysql5.opt";
 const char kFormat[] = "format=1\n";
 
 std::string marker_text(Directory::State state) {
   return std::string(kFormat) +
          (state == Directory::kReady ? "state=ready\n" : "state=upgrading\n");
+}
+
+std::string record_text(bool is_verified) {
+  return std::string(kFormat) + (is_verified ? "verified=yes\n" : "verified=no\n");
 }
 
 /** As upstream's fix_paths() will find it. */
@@ -97,7 +102,7 @@ std::string Directory::redo_header() const {
 }
 
 Directory::State Directory::state() const {
-  if (!is_marked(path)) return kUnmarked;
+  if (!exists(path + kMarker)) return is_marked(path) ? kReady : kUnmarked;
   const std::string text = read_start(path + kMarker, 256);
   for (const State known : {kUpgrading, kReady})
     if (text == marker_text(known)) return known;
@@ -108,7 +113,17 @@ void Directory::set_state(State state) const {
   write_durably(path + kMarker, marker_text(state));
 }
 
-bool is_marked(const std::string &path) { return exists(path + kMarker); }
+bool is_marked(const std::string &path) {
+  return exists(path + kMarker) || exists(path + kRecordForBackups);
+}
+
+void write_record_for_backups(const std::string &path, bool is_verified) {
+  write_durably(path + kRecordForBackups, record_text(is_verified));
+}
+
+bool is_verified(const std::string &path) {
+  return read_start(path + kRecordForBackups, 256) == record_text(true);
+}
 
 AsServerUser::AsServerUser(const Arguments &arguments) {
   const passwd *user = server_user(arguments);

@@ -2,7 +2,11 @@
 /* The data directory, as the options name it, and what we remember in it.
 
 The file outrider_mysql5 makes 5.7 mode last. It has two lines: "format=1", and
-"state=upgrading" or "state=ready". */
+"state=upgrading" or "state=ready".
+
+mariadb-backup does not copy that file, so mysql/outrider_mysql5.opt keeps the mode too. It
+has "format=1", and "verified=yes" or "verified=no": whether every table's rows and indexes
+were found to be where we look for them. */
 #pragma once
 
 #include <string>
@@ -39,6 +43,9 @@ class Directory {
 
 /** Whether a directory needs 5.7 mode, judged by its path alone. */
 bool is_marked(const std::string &path);
+
+void write_record_for_backups(const std::string &path, bool is_verified);
+bool is_verified(const std::string &path);
 
 /** While it lives, a server that was started as root uses files as its --user. */
 class AsServerUser {

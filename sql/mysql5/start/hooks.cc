@@ -9,11 +9,14 @@
 #include "daemon.h"
 #include "directory.h"
 #include "initialize.h"
+#include "log_names.h"
 #include "mysql5/files.h"
+#include "mysql5/language/generated.h"
 #include "mysql5/language/read_only.h"
 #include "mysql5/mode.h"
 #include "mysql5/options/translate.h"
 #include "mysql5/series.h"
+#include "mysql5/takeover/recheck.h"
 #include "mysql5/takeover/stage.h"
 #include "mysql5/takeover/takeover.h"
 
@@ -97,6 +100,7 @@ void enter_57_mode(Arguments *arguments) {
   counters.options_translated = translation.options_changed;
   const Directory directory(*arguments);
   use_found_certificates(directory, asks_for_tls, arguments);
+  name_logs_after_host(directory, arguments);
   arguments->add_overrides({"mysql-compat=5.7"});
   add_gtid_purged();
   if (only_prints(*arguments) || enter_stage(directory, arguments)) return;
@@ -157,6 +161,12 @@ void before_serving() {
   for (const std::string &warning : warnings)
     sql_print_warning("%s", printable(warning).c_str());
   warnings.clear();
+}
+
+void before_first_statement() {
+  if (!is_57()) return;
+  remember_start_settings();
+  if (is_marked(".") && !is_verified(".")) recheck();
 }
 
 }  // namespace mysql5

@@ -7,6 +7,7 @@
 #include "mysql5/files.h"
 #include "mysql5/options/arguments.h"
 #include "shadow.h"
+#include "upgrade.h"
 
 namespace outrider {
 namespace mysql5 {
@@ -21,16 +22,26 @@ static void check_database(Report &report, const std::string &folder) {
                     "ALTER DATABASE " + name + " CHARACTER SET utf8mb4;");
 }
 
+static void rehearse_upgrade(Sql &sql, Report &report) try {
+  if (report.visit("The system tables")) rehearse_system_tables(sql);
+} catch (const Failure &failure) {
+  report.refuse(failure.what(), "");
+}
+
 void check(bool has_data, const std::string &real_directory, Report &report) {
   Sql sql;
-  const Check context = {sql, report, has_data, real_directory};
+  Room room;
+  const Check context = {sql, report, has_data, real_directory, room};
   check_server(context);
+  if (has_data) check_room_to_start(context);
   for (const std::string &folder : database_folders(".")) check_database(report, folder);
   for_each_object([&](const Object &object) {
     if (!object.is_view() && report.visit("Table " + object.quoted_name()))
       check_table(context, object);
   });
   check_stored_code(context);
+  // Last, because it changes the shadow.
+  if (has_data && report.findings.empty()) rehearse_upgrade(sql, report);
 }
 
 }  // namespace mysql5

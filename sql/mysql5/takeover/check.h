@@ -6,7 +6,10 @@
 
 #include "catalog.h"
 #include "report.h"
+#include "room.h"
 #include "sql.h"
+
+struct TABLE;
 
 namespace outrider {
 namespace mysql5 {
@@ -17,6 +20,7 @@ struct Check {
   /** Whether InnoDB is the directory's own. */
   bool has_data;
   std::string real_directory;
+  Room &room;
 };
 
 void check(bool has_data, const std::string &real_directory, Report &report);
@@ -25,7 +29,11 @@ void check(bool has_data, const std::string &real_directory, Report &report);
 void check_server(const Check &check);
 void check_table(const Check &check, const Object &table);
 /** Reads a table that will be copied: its JSON, and what its generated columns become. */
-void check_rows(const Check &check, const Object &table);
+void check_rows(const Check &check, TABLE *table, const Object &object);
+/** Whether a table has to be copied, and whether the copy would succeed. */
+void check_copy(const Check &check, const Object &table, const TableFacts &facts);
+/** Whether the disks have room for what the upgrade adds before it copies any table. */
+void check_room_to_start(const Check &check);
 /** Routines, events, triggers and views. */
 void check_stored_code(const Check &check);
 

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "mariadb.h"
 #include "sql_class.h"
-#include "sql_base.h"
 
 #include "check.h"
 
 #include "mysql5/json/column.h"
+#include "mysql5/language/generated.h"
 
 namespace outrider {
 namespace mysql5 {
@@ -84,7 +84,7 @@ class RowCheck {
       if (!problem.empty())
         refuse(column, name + " cannot be computed: " + problem,
                alter + " DROP " + name + ';');
-    } else if (value_of(column) != stored) {
+    } else if (value_of(column) != stored && !depends_on_settings(*column)) {
       StringBuffer<STRING_BUFFER_USUAL_SIZE> type;
       column->sql_type(type);
       refuse(column, name + " would be computed differently",
@@ -107,19 +107,8 @@ class RowCheck {
 
 }  // namespace
 
-void check_rows(const Check &check, const Object &table) {
-  THD *thd = check.sql.thd();
-  check.sql.begin_direct_work();
-  thd->lex->sql_command = SQLCOM_SELECT;
-  const LEX_CSTRING database = {table.database.c_str(), table.database.size()},
-                    name = {table.name.c_str(), table.name.size()};
-  TABLE_LIST opened;
-  opened.init_one_table(&database, &name, nullptr, TL_READ);
-  if (open_and_lock_tables(thd, &opened, false, 0))
-    check.report.refuse(thd->get_stmt_da()->message(), "");
-  else
-    RowCheck(check, table).scan(opened.table);
-  check.sql.end_direct_work();
+void check_rows(const Check &check, TABLE *table, const Object &object) {
+  RowCheck(check, object).scan(table);
 }
 
 }  // namespace mysql5

@@ -44,6 +44,21 @@ void check_accounts(const Check &check) {
   }
 }
 
+/** The upgrade writes hosts in lower case. */
+void check_twin_accounts(const Check &check) {
+  if (!check.sql.attempt(
+          "SELECT User, MIN(Host), MAX(Host) FROM mysql.user GROUP BY User, LOWER(Host)"
+          " HAVING COUNT(*) > 1"))
+    return;
+  for (const Sql::Row &row : check.sql.rows) {
+    const std::string user = literal(row[0]), host = literal(row[1]);
+    if (check.report.visit("Accounts " + user + '@' + host + " and " + literal(row[2])))
+      check.report.refuse("their hosts differ only in case, so here they are one account",
+                          "DELETE FROM mysql.user WHERE User = " + user + " AND Host = " +
+                              host + "; FLUSH PRIVILEGES; (or delete the other)");
+  }
+}
+
 void check_libraries(const Check &check) {
   Sql &sql = check.sql;
   if (sql.attempt("SELECT name FROM mysql.func"))
@@ -107,6 +122,7 @@ void check_replica(const Check &check) {
 
 void check_server(const Check &check) {
   check_accounts(check);
+  check_twin_accounts(check);
   check_libraries(check);
   check_prepared_xa(check);
   check_replica(check);

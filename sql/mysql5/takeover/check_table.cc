@@ -5,8 +5,6 @@
 
 #include "check.h"
 
-#include <sys/statvfs.h>
-
 #include <fstream>
 
 #include "mysql5/files.h"
@@ -68,30 +66,6 @@ void check_features(const Check &check, const Object &table, const TableFacts &f
   }
 }
 
-/** Has the server judge the definition that the copy will have. */
-bool accepts_definition(Sql &sql, const Object &table) {
-  const std::string trial = quoted(table.database, "#outrider trial");
-  if (sql.attempt("CREATE TABLE " + trial + " LIKE " + table.quoted_name()))
-    return sql.attempt("DROP TABLE " + trial);
-  // Only the read-only InnoDB objected.
-  return sql.error_code == ER_INNODB_READ_ONLY || sql.error_code == ER_OPEN_AS_READONLY ||
-         (sql.error_code == ER_CANT_CREATE_TABLE &&
-          sql.error.find("read only") != std::string::npos);
-}
-
-void check_room(const Check &check, const Object &table) {
-  uint64_t size = 0;
-  struct stat facts;
-  for (const std::string &file : table.files)
-    if (!stat(resolve(file, check.real_directory).c_str(), &facts)) size += facts.st_size;
-  struct statvfs disk;
-  if (!statvfs(resolve(table.path + ".frm", check.real_directory).c_str(), &disk) &&
-      uint64_t{disk.f_bavail} * disk.f_frsize < size)
-    check.report.refuse("it must be copied, and the disk has no room for " +
-                            std::to_string(size) + " more bytes",
-                        "");
-}
-
 }  // namespace
 
 void check_table(const Check &check, const Object &table) {
@@ -117,12 +91,8 @@ void check_table(const Check &check, const Object &table) {
                         : "ALTER TABLE " + name + " ...; (without what the error names)");
     return;
   }
-  if (!needs_copy(facts) || !check.has_data) return;
-  if (!accepts_definition(sql, table))
-    return report.refuse(sql.error,
-                         "ALTER TABLE " + name + " ...; (without what the error names)");
-  check_room(check, table);
-  if (facts.has_json || facts.has_generated) check_rows(check, table);
+  if (check.has_data && (facts.is_laid_out_by_server || needs_copy(facts)))
+    check_copy(check, table, facts);
 }
 
 }  // namespace mysql5

@@ -3,6 +3,8 @@
 follow. After the header comes the position of the form: counts, and 17 bytes a column. */
 #include "frm.h"
 
+#include <algorithm>
+
 #include "mysql5/json/column.h"
 
 namespace outrider {
@@ -55,15 +57,17 @@ void read_extras(Bytes section, const std::vector<std::string> &parsed_indexes,
                  bool has_long_comment, TableFacts *facts) {
   take_text(section);
   if (section.size() > 2) facts->engine = take_text(section);
-  if (!facts->is_from_mysql_57()) return;
+  // CHECK TABLE stamps an older file with 5.7's version, and adds none of what it lacks.
+  if (!facts->is_from_mysql_57() || section.size() < 5) return;
   facts->partitioning = section.take(section.take_number(4)).text();
   find_tablespaces(facts->partitioning, &facts->tablespaces);
-  section.take(2);
+  section.take(std::min<size_t>(2, section.size()));
   for (const std::string &index : parsed_indexes)
     facts->parsers.push_back({index, section.take_until('\0')});
   if (has_long_comment) take_text(section);
 
   const size_t kFormatHeaderSize = 8;
+  if (section.size() <= kFormatHeaderSize) return;
   Bytes format = section.take(section.number(0, 2)).from(kFormatHeaderSize);
   facts->tablespaces.insert(format.take_until('\0'));
   facts->tablespaces.erase("");
@@ -101,6 +105,9 @@ TableFacts read_table_facts(Bytes file) {
   if (file.number(0, 2) != kMagic) throw Damaged();
   TableFacts facts;
   facts.version = unsigned(file.number(51, 4));
+  const uint64_t kMyisam = 9, kInnodb = 12, kPartitioned = 20, engine = file.number(3, 1);
+  facts.is_laid_out_by_server =
+      engine == kMyisam || engine == kInnodb || engine == kPartitioned;
   // The server's own reader suffices for these.
   if (file.number(2, 1) < kFormatOf41 || facts.version >= 100000) return facts;
 

@@ -22,6 +22,8 @@ struct TableFacts {
     std::string index, name;
   };
   std::vector<Parser> parsers;
+  /** InnoDB, MyISAM or partitioned: the server's code decides where a row or key goes. */
+  bool is_laid_out_by_server = false;
   bool has_json = false, has_generated = false;
 
   bool is_from_mysql_57() const { return version / 100 == 507; }

@@ -9,7 +9,7 @@ namespace outrider {
 namespace mysql5 {
 
 // A record is one of these, and two texts that each end in a NUL.
-enum Kind : char { kVisit = 'v', kRefusal = 'r', kNote = 'n', kEnd = 'e' };
+enum Kind : char { kVisit = 'v', kRefusal = 'r', kNote = 'n', kProof = 'p', kEnd = 'e' };
 
 Report::Report(std::string path) : m_path(std::move(path)) {
   std::ifstream file(m_path);
@@ -30,12 +30,14 @@ void Report::refuse(const std::string &problem, const std::string &remedy) {
 }
 
 void Report::note(const std::string &text) { append(kNote, text); }
+void Report::prove(const std::string &table) { append(kProof, table); }
 void Report::finish() { append(kEnd); }
 
 void Report::apply(char kind, const std::string &first, const std::string &second) {
   if (kind == kVisit) m_visited.insert(m_current = first);
   if (kind == kRefusal) findings.push_back({m_current, first, second});
   if (kind == kNote) notes.push_back(m_current + ": " + first);
+  if (kind == kProof) proven.insert(first);
   if (kind == kEnd) m_is_finished = true;
 }
 

@@ -25,10 +25,13 @@ class Report {
   /** The object that is being visited cannot be carried over. */
   void refuse(const std::string &problem, const std::string &remedy);
   void note(const std::string &text);
+  /** A table's rows and indexes were found to be where we look for them. */
+  void prove(const std::string &table);
   void finish();
 
   std::vector<Finding> findings;
   std::vector<std::string> notes;
+  std::set<std::string> proven;
   size_t visits() const { return m_visited.size(); }
   bool is_finished() const { return m_is_finished; }
 

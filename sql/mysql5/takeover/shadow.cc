@@ -33,6 +33,9 @@ void shadow_file(const std::string &from, const std::string &to, bool is_system,
       (is_system && has_ending(from, {".MYI", ".MYD"})) ||
       (links_innodb && ends_with(from, ".isl")))
     copy_file(from, to);
+  // The rehearsal replaces the log tables, and the server would delete a link's target.
+  else if (is_system && ends_with(from, ".CSV"))
+    write_durably(to, "");
   else if (ends_with(from, ".MYI"))
     copy_file(from, to, kIndexHeadSize);
   else if (has_ending(from, {".MYD", ".ARZ", ".CSV"}) || is_for_tls(from) ||

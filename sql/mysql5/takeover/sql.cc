@@ -65,6 +65,29 @@ bool Sql::can_open(const std::string &quoted_name) {
          attempt("DEALLOCATE PREPARE probe");
 }
 
+bool Sql::met_read_only_engine() const {
+  return error_code == ER_INNODB_READ_ONLY || error_code == ER_OPEN_AS_READONLY ||
+         (error_code == ER_CANT_CREATE_TABLE &&
+          error.find("read only") != std::string::npos);
+}
+
+bool Sql::with_table(const std::string &database, const std::string &name,
+                     const std::function<void(TABLE *)> &action) {
+  begin_direct_work();
+  m_thd->lex->sql_command = SQLCOM_SELECT;
+  const LEX_CSTRING database_name = {database.c_str(), database.size()},
+                    table_name = {name.c_str(), name.size()};
+  TABLE_LIST opened;
+  opened.init_one_table(&database_name, &table_name, nullptr, TL_READ);
+  const bool is_open = !open_and_lock_tables(thd(), &opened, false, 0);
+  if (is_open)
+    action(opened.table);
+  else
+    error = m_thd->get_stmt_da()->message();
+  end_direct_work();
+  return is_open;
+}
+
 void Sql::begin_direct_work() {
   lex_start(thd());
   m_thd->reset_for_next_command();

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
 class THD;
+struct TABLE;
 struct st_mysql;
 
 namespace outrider {
@@ -27,6 +29,14 @@ class Sql {
   std::vector<Row> run(const std::string &statement);
   /** Whether a table or view can be opened. Reads no row. */
   bool can_open(const std::string &quoted_name);
+
+  /** Whether the last statement failed only because InnoDB is read-only. */
+  bool met_read_only_engine() const;
+
+  /** Opens and locks a table for reading, for the time of the call.
+  @return whether it could be opened */
+  bool with_table(const std::string &database, const std::string &name,
+                  const std::function<void(TABLE *)> &action);
 
   /** For work on the session that goes around SQL. */
   void begin_direct_work();

@@ -142,7 +142,10 @@ bool enter_stage(const Directory &directory, Arguments *arguments) {
   real_directory = directory.path;
   reads_old_tables = true;
   const Stage stage = Stage(*setting);
-  if (stage != Stage::kUpgrade)
+  // Another server's start deletes the temporary tables that it finds in a shared tmpdir.
+  if (stage == Stage::kUpgrade)
+    arguments->add_overrides({"tmpdir=" + std::string(setting + 1)});
+  else
     arguments->add_overrides(
         check_options(stage, Scratch::shadow(setting + 1), directory, *arguments));
   // Without symbolic links, a copy of a table would leave its DATA DIRECTORY.

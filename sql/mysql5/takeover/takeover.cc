@@ -23,6 +23,7 @@ const char kCleanShutdown[] = "SET GLOBAL innodb_fast_shutdown = 0; SHUTDOWN;";
 struct Outcome {
   std::vector<Finding> findings;
   std::vector<std::string> notes;
+  std::set<std::string> proven;
 };
 
 void print(FILE *stream, const Outcome &outcome) {
@@ -75,6 +76,7 @@ std::string run_check(Stage stage, const Directory &directory, const Arguments &
       outcome->findings.insert(outcome->findings.end(), report.findings.begin(),
                                report.findings.end());
       outcome->notes = report.notes;
+      outcome->proven = report.proven;
       return "";
     }
     if (report.visits() == visits) return start_errors(scratch);
@@ -85,7 +87,7 @@ std::string run_check(Stage stage, const Directory &directory, const Arguments &
 
 Outcome check_all(const Directory &directory, const Arguments &arguments,
                   const Translation &translation) {
-  Outcome outcome = {refused_options(translation), {}};
+  Outcome outcome = {refused_options(translation), {}, {}};
   const bool is_in_use = directory.is_in_use();
   const std::string data_errors =
       is_in_use ? "" : run_check(Stage::kCheckData, directory, arguments, &outcome);
@@ -114,17 +116,21 @@ Outcome check_all(const Directory &directory, const Arguments &arguments,
   return outcome;
 }
 
-bool run_upgrade(const Directory &directory, const Arguments &arguments) {
+/** @param proven the tables that it need not read again */
+bool run_upgrade(const Directory &directory, const Arguments &arguments,
+                 const std::set<std::string> &proven) {
   const Scratch scratch(arguments);
   {
     const AsServerUser as_server_user(arguments);
+    Report known(Scratch::report(scratch.path));
+    for (const std::string &table : proven) known.prove(table);
     directory.set_state(Directory::kUpgrading);
     directory.drop_old_redo_logs();
   }
   const int status = start_stage(Stage::kUpgrade, scratch);
   const AsServerUser as_server_user(arguments);
   const Report report(Scratch::report(scratch.path));
-  print(stderr, {report.findings, report.notes});
+  print(stderr, {report.findings, report.notes, {}});
   if (status || !report.is_finished() || !report.findings.empty()) {
     fputs(
         "[ERROR] The upgrade is not complete; the reason is above, or in the error log. "
@@ -135,6 +141,7 @@ bool run_upgrade(const Directory &directory, const Arguments &arguments) {
   }
   directory.drop_old_redo_logs();
   sync_file_system(directory.path);
+  write_record_for_backups(directory.path, true);
   directory.set_state(Directory::kReady);
   return true;
 }
@@ -174,7 +181,7 @@ bool check_alone(const Directory &directory, const Arguments &arguments,
 }
 
 bool accepts_options(const Translation &translation) {
-  print(stderr, {refused_options(translation), {}});
+  print(stderr, {refused_options(translation), {}, {}});
   return translation.refusals.empty();
 }
 
@@ -184,14 +191,14 @@ bool take_over(const Directory &directory, const Arguments &arguments,
     if (!accepts_options(translation)) return false;
     if (directory.state() != Directory::kUpgrading) return true;
     const DirectoryLock lock(directory.path);
-    return run_upgrade(directory, arguments);
+    return run_upgrade(directory, arguments, {});
   }
   const DirectoryLock lock(directory.path);
   if (directory.is_in_use())
     throw Failure("MySQL still runs on '" + directory.path + "'");
   fputs("[Note] Checking the directory that MySQL left\n", stderr);
   const Outcome outcome = check_all(directory, arguments, translation);
-  if (outcome.findings.empty()) return run_upgrade(directory, arguments);
+  if (outcome.findings.empty()) return run_upgrade(directory, arguments, outcome.proven);
   print(stderr, outcome);
   fputs("[ERROR] Not taking over. Nothing was changed, and MySQL can start again.\n",
         stderr);

@@ -5,9 +5,11 @@
 #include "upgrade.h"
 
 #include "catalog.h"
+#include "layout.h"
 #include "mysql5/files.h"
 #include "mysql5/json/column.h"
 #include "mysql5/start/initialize.h"
+#include "room.h"
 
 namespace outrider {
 namespace mysql5 {
@@ -24,7 +26,25 @@ bool ends_ok(Sql &sql, const std::string &statement) {
   return verdict == "OK" || verdict == "Table is already up to date";
 }
 
+/** A copy sorts its indexes in tmpdir if that is sure to have room, and else in place. */
+void choose_how_to_sort(Sql &sql, const Object &table) {
+  const bool fits = Room().has(mysql_tmpdir, 3 * size_of(sql, table));
+  sql.attempt(std::string("SET GLOBAL innodb_alter_copy_bulk = ") + (fits ? "1" : "0"));
+  sql.attempt(std::string("SET GLOBAL myisam_max_sort_file_size = ") +
+              (fits ? "DEFAULT" : "0"));
+}
+
+bool is_laid_out_wrongly(Sql &sql, Report &report, const Object &table) {
+  if (report.proven.count(printable(table.quoted_name()))) return false;
+  Layout layout;
+  sql.with_table(table.database, table.name,
+                 [&](TABLE *opened) { layout = verify_layout(opened, true); });
+  if (!layout.fault.empty()) report.note(layout.fault + ", so it is rebuilt");
+  return !layout.fault.empty();
+}
+
 bool copy_table(Sql &sql, Report &report, const Object &table) {
+  choose_how_to_sort(sql, table);
   sql_print_information("Upgrade: copying %s", printable(table.quoted_name()).c_str());
   // A table stays in the kind of tablespace that it was in.
   sql.attempt(std::string("SET GLOBAL innodb_file_per_table = ") +
@@ -52,7 +72,9 @@ bool upgrade_table(Sql &sql, Report &report, const Object &table) {
     sql.run("FLUSH TABLES " + name);
     unlink((table.path + ".par").c_str());
   }
-  if (needs_copy(facts)) return copy_table(sql, report, table) && sql.can_open(name);
+  if (needs_copy(facts) ||
+      (facts.is_laid_out_by_server && is_laid_out_wrongly(sql, report, table)))
+    return copy_table(sql, report, table) && sql.can_open(name);
   if (!sql.can_open(name)) return false;
   if (!facts.partitioning.empty() && exists(table.path + ".par"))
     sync_path(table.path + ".par");

@@ -2,13 +2,14 @@
 /* Upstream's script decides on privileges by what it finds, so a run from the middle
 could grant the wrong ones. MySQL's grant tables are therefore kept until it has ended,
 and are put back before another attempt. */
-#include <my_global.h>
-#include <mysqld_error.h>
+#include "mariadb.h"
+#include "sql_class.h"
 
 #include "upgrade.h"
 
 #include "catalog.h"
 #include "mysql5/files.h"
+#include "mysql5/replication/account_image.h"
 
 extern "C" const char *outrider_upgrade_sql[];
 
@@ -60,7 +61,7 @@ bool is_expected(unsigned error) {
   return false;
 }
 
-void run_script(Sql &sql, const char *statement_start) {
+void run_script(Sql &sql, const char *statement_start, bool is_rehearsal) {
   sql.run("USE mysql");
   const bool has_proxies = exists("mysql/proxies_priv.frm");
   const std::string new_ending = "DELIMITER ";
@@ -78,9 +79,32 @@ void run_script(Sql &sql, const char *statement_start) {
       statement = had_proxies + (has_proxies ? '1' : '0');
     if (!strncasecmp(*entry, statement_start, strlen(statement_start)) &&
         strcasecmp(statement.c_str(), "flush privileges") != 0 &&
-        !sql.attempt(statement) && !is_expected(sql.error_code))
+        !sql.attempt(statement) && !is_expected(sql.error_code) &&
+        !(is_rehearsal && sql.met_read_only_engine()))
       throw Failure("cannot upgrade the system tables: " + sql.error +
                     ", in: " + statement.substr(0, 200));
+  }
+}
+
+/** Here they would let clients in, some with no password. Locking them would not do,
+because 5.7 goes on to the next account that matches. */
+void set_ignored_accounts_aside(Sql &sql) {
+  // Earlier releases have this column, and 5.7 reads their table as they did.
+  if (sql.attempt("SELECT Password FROM mysql.user LIMIT 0")) return;
+  const char table[] = "mysql.outrider_ignored_accounts";
+  bool is_first = true;
+  for (const Sql::Row &row :
+       sql.run("SELECT User, Host, plugin, authentication_string FROM mysql.user")) {
+    if (!is_ignored_by_57(row[2], row[3])) continue;
+    if (is_first)
+      sql.run(std::string("CREATE OR REPLACE TABLE ") + table + " LIKE mysql.user");
+    is_first = false;
+    const std::string user = literal(row[0]), host = literal(row[1]),
+                      rows = " FROM mysql.user WHERE User = " + user + " AND Host = " + host;
+    sql.run(std::string("INSERT INTO ") + table + " SELECT *" + rows);
+    sql.run("DELETE" + rows);
+    sql_print_warning("Upgrade: MySQL ignored the account %s. It is moved to %s",
+                      printable(user + '@' + host).c_str(), table);
   }
 }
 
@@ -101,7 +125,13 @@ void drop_mysqls_sys(Sql &sql) {
 
 }  // namespace
 
-void upgrade_routine_table(Sql &sql) { run_script(sql, "ALTER TABLE proc"); }
+void upgrade_routine_table(Sql &sql) { run_script(sql, "ALTER TABLE proc", false); }
+
+void rehearse_system_tables(Sql &sql) {
+  set_ignored_accounts_aside(sql);
+  drop_mysqls_sys(sql);
+  run_script(sql, "", true);
+}
 
 void upgrade_system_tables(Sql &sql) {
   remove_tree(kDraft);
@@ -110,9 +140,10 @@ void upgrade_system_tables(Sql &sql) {
   else if (!exists("mysql/global_priv.frm"))
     save_tables();
 
+  if (exists(kSaved)) set_ignored_accounts_aside(sql);
   sql.run(std::string("DELETE FROM mysql.plugin WHERE ") + kIsBuiltIn);
   drop_mysqls_sys(sql);
-  run_script(sql, "");
+  run_script(sql, "", false);
   sql.run("SET sql_mode = ''");
   sql.run("FLUSH TABLES");
 

@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What SUPER, REPLICATION CLIENT and REPLICATION SLAVE allow. MariaDB has split them since.
+Include it after privilege.h. */
+#pragma once
+
+#include "mysql5/mode.h"
+
+namespace outrider {
+namespace mysql5 {
+
+constexpr privilege_t kReplicationClient = BINLOG_MONITOR_ACL;
+
+/** Each takes the privileges of which stock demands one. */
+inline privilege_t or_replication_client(privilege_t stocks) {
+  return is_57() ? stocks | kReplicationClient | SUPER_ACL : stocks;
+}
+inline privilege_t or_replication_slave(privilege_t stocks) {
+  return is_57() ? stocks | REPL_SLAVE_ACL : stocks;
+}
+inline privilege_t only_replication_slave(privilege_t stocks) {
+  return is_57() ? REPL_SLAVE_ACL : stocks;
+}
+
+/** SLAVE MONITOR allows one statement of each replication privilege. Stock gives it to an
+old account that has either, which is one statement too many. */
+inline bool may_gain_slave_monitor(ulonglong access) {
+  return !is_57() || (access & REPL_SLAVE_ACL && access & SUPER_ACL);
+}
+
+/** A global GRANT or REVOKE of an old privilege covers those that were split from it. */
+inline privilege_t with_split_privileges(privilege_t rights, bool revokes) {
+  if (!is_57()) return rights;
+  if (rights & SUPER_ACL) rights |= GLOBAL_SUPER_ADDED_SINCE_USER_TABLE_ACLS;
+  if (revokes && rights & REPL_SLAVE_ACL) rights |= REPL_MASTER_ADMIN_ACL;
+  if (revokes && rights & (REPL_SLAVE_ACL | SUPER_ACL)) rights |= SLAVE_MONITOR_ACL;
+  return rights;
+}
+
+}  // namespace mysql5
+}  // namespace outrider
