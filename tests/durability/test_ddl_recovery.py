@@ -150,8 +150,9 @@ def test_a_kill_leaves_no_old_copy_of_a_table(new_server, tmp_path, statement, i
         return [*tmp_path.glob("test/#sql-ib*"), *server.datadir.glob("test/#sql-ib*")]
 
     # The old file is named after the new table in a rebuild, and after its own in TRUNCATE.
-    table_id = sql.value("SELECT table_id FROM information_schema.innodb_sys_tables"
-                         " WHERE name = 'test/t'") + ("FORCE" in statement)
+    table_id = sql.value(
+        "SELECT table_id FROM information_schema.innodb_sys_tables WHERE name = 'test/t'"
+    ) + ("FORCE" in statement)
     folder = tmp_path if is_elsewhere else "."
     kill_at(server, "unlink", f"{folder}/test/#sql-ib{table_id}.ibd", [statement])
     assert old_copies()

@@ -132,3 +132,46 @@ def login(server, user, password, **options):
     with connection, connection.cursor() as cursor:
         cursor.execute("SELECT CURRENT_USER()")
         return cursor.fetchone()[0]
+
+
+PROBES = [
+    "SHOW SLAVE STATUS",
+    "SHOW SLAVE HOSTS",
+    "SHOW MASTER STATUS",
+    "SHOW BINARY LOGS",
+    "SHOW BINLOG EVENTS LIMIT 1",
+    "SHOW RELAYLOG EVENTS LIMIT 1",
+    "SHOW ENGINE INNODB STATUS",
+    "SET GLOBAL max_connections = @@max_connections",
+    "SET GLOBAL sync_binlog = @@sync_binlog",
+    "SET GLOBAL read_only = @@read_only",
+    "SET sql_log_bin = 0",
+    "PURGE BINARY LOGS BEFORE '2000-01-01'",
+    "FLUSH LOCAL STATUS",
+    "SELECT * FROM test.probe",
+    "UPDATE test.probe SET a = 1 WHERE FALSE",
+    "DELETE FROM test.probe WHERE FALSE",
+    "SELECT COUNT(*) FROM mysql.db",
+    "CREATE TEMPORARY TABLE test.scratch (a INT)",
+    "LOCK TABLES test.probe READ",
+]
+DENIALS = {1044, 1045, 1142, 1143, 1227, 1290, 1820}
+
+
+def abilities(server, user, password):
+    """The probes that an account may run, or None if it cannot log in."""
+    try:
+        connection = pymysql.connect(
+            unix_socket=str(server.socket), user=user, password=password, autocommit=True
+        )
+    except pymysql.MySQLError:
+        return None
+    allowed = set(PROBES)
+    with connection, connection.cursor() as cursor:
+        for probe in PROBES:
+            try:
+                cursor.execute(probe)
+            except pymysql.MySQLError as error:
+                if error.args[0] in DENIALS:
+                    allowed.remove(probe)
+    return allowed

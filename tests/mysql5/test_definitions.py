@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """A table's definition means what it meant on 5.7."""
 
+import pytest
 from switching import contents, error_of, outcome
 
 VIRTUAL = "a INT NOT NULL, b INT AS (a + 1) NOT NULL"
@@ -54,3 +55,125 @@ def test_stock_reads_a_unique_virtual_column(new_server, new_stock):
             sql(statement)
         expected = use_virtual_keys(sql)
     assert use_virtual_keys(new_stock(server.datadir).start()) == expected
+
+
+IGNORED = [
+    "CREATE TABLE parent (id INT, code VARCHAR(9), j JSON, UNIQUE (code) USING HASH)",
+    "CREATE TABLE child (code VARCHAR(9), n INT CHECK (n > 0), other INT REFERENCES nowhere (id),"
+    " CHECK (missing > 0), FOREIGN KEY (code) REFERENCES parent (code) ON DELETE CASCADE)",
+    "ALTER TABLE child ADD CONSTRAINT positive CHECK (n > 0)",
+    "INSERT INTO parent (id, code) VALUES (1, 'a'), (2, 'b'), (3, 'c')",
+    "INSERT INTO child VALUES ('a', -1, 9), ('b', -2, 9)",
+]
+
+
+def use_ignored_clauses(sql):
+    sql("DELETE FROM parent WHERE code = 'a'")
+    kinds = {row[10] for row in sql("SHOW INDEX FROM parent")}
+    return kinds, error_of(sql, "INSERT INTO parent (j) VALUES ('{')") > 0, contents(sql, "test")
+
+
+def test_clauses_that_57_ignores(new_site, compatible):
+    site, oracle = new_site(), new_site("oracle").start_mysql()
+    site.prepare(*IGNORED)
+    for statement in IGNORED:
+        oracle(statement)
+        compatible(statement)
+    expected = use_ignored_clauses(oracle)
+    assert use_ignored_clauses(compatible) == expected
+    assert use_ignored_clauses(site.take_over()) == expected
+
+
+@pytest.mark.parametrize("sql_mode", ["", "TRADITIONAL"])
+def test_fractions_of_a_second_are_rounded(site, compatible, sql_mode):
+    late = "2020-12-31 23:59:59.7"
+    statements = [
+        f"SET sql_mode = '{sql_mode}'",
+        "CREATE TABLE t (a DATETIME, b TIMESTAMP NULL, c TIME, d DATE, e DATETIME(6),"
+        " f DATETIME(2), v DATETIME AS (e), KEY (d), KEY (v))",
+        f"INSERT INTO t VALUES ('{late}', '{late}', '1:59:59.5', '{late}', '{late}', '{late}99',"
+        " DEFAULT)",
+        "SELECT * FROM t",
+        f"SELECT COUNT(*) FROM t WHERE d = '{late}' OR a = '{late}'",
+        f"SELECT COUNT(*) FROM t WHERE d > '{late}'",
+        f"SELECT CAST('{late}' AS DATETIME), CAST('{late}' AS TIME), DATE('{late}')",
+        "SELECT FROM_UNIXTIME(1.9999999), SEC_TO_TIME(1.9999999), MAKETIME(1, 1, 1.9999999)",
+        "ALTER TABLE t MODIFY f DATETIME, MODIFY e DATETIME",
+        "SELECT * FROM t",
+    ]
+    oracle = site.start_mysql()
+    for statement in statements:
+        expected = outcome(oracle, statement)
+        assert expected != "error" and outcome(compatible, statement) == expected, statement
+
+
+OVER_SETTINGS = [
+    "CONCAT(c, '|')",
+    "DATE_FORMAT(d, '%W, (%M)')",
+    "FROM_UNIXTIME(n)",
+    "FROM_UNIXTIME(n, '%Y %b %H')",
+    "WEEK(d)",
+    "EXTRACT(WEEK FROM d)",
+    "CONCAT(DAYNAME(d), MONTHNAME(d))",
+    "HOUR(t)",
+    "n - 1",
+    "n / 7",
+]
+OTHER_SETTINGS = (
+    "SET time_zone = '+05:30', lc_time_names = 'de_DE', default_week_format = 3,"
+    " div_precision_increment = 9, sql_mode = 'PAD_CHAR_TO_FULL_LENGTH,NO_UNSIGNED_SUBTRACTION'"
+)
+
+
+def over_settings(kind):
+    columns = "".join(
+        f", g{i} VARCHAR(60) AS ({expression}) {kind}, KEY (g{i})"
+        for i, expression in enumerate(OVER_SETTINGS)
+    )
+    name = f"`{kind.lower()}`"
+    return [
+        f"CREATE TABLE {name} (id INT KEY, c CHAR(5), d DATE, n INT UNSIGNED, t TIMESTAMP NULL"
+        f"{columns}, last VARCHAR(60) AS (g1) STORED)",
+        f"INSERT INTO {name} (id, c, d, n, t) VALUES (1, 'a', '2021-01-03', 86400, '2021-01-03')",
+    ]
+
+
+# A session with other settings writes a stored value, and the copy must keep it.
+SETTINGS_TABLES = [*over_settings("VIRTUAL"), OTHER_SETTINGS, *over_settings("STORED")]
+
+
+def test_generated_columns_over_settings(site, new_server):
+    with site.on_mysql() as oracle:
+        for statement in SETTINGS_TABLES:
+            oracle(statement)
+        expected = contents(site.mysql.connect(), "test")
+    created = new_server()
+    sql = created.start(["--mysql-compat=5.7"])
+    for statement in SETTINGS_TABLES:
+        sql(statement)
+    site.take_over()
+    for server in created, site.ours:
+        sql, other = server.connect(), server.connect()
+        assert contents(sql, "test") == expected
+        other(OTHER_SETTINGS)
+        other("INSERT INTO `virtual` (id, c, d, n, t) VALUES (2, 'b', '2021-01-04', 9, NOW())")
+        other("UPDATE `virtual` SET c = 'c', d = '2022-01-02', n = 7, t = NOW() WHERE id = 1")
+        sql("DELETE FROM `virtual` WHERE id = 2")
+        assert [row[3] for row in sql("CHECK TABLE `virtual` EXTENDED")] == ["OK"]
+        for i in range(len(OVER_SETTINGS)):
+            query = f"SELECT g{i} FROM `virtual` "
+            assert sql(query + f"FORCE INDEX (g{i})") == other(query + "USE INDEX ()")
+        assert "[ERROR]" not in server.log.read_text()
+    for function in "USER()", "NOW()", "RAND()", "@@time_zone":
+        assert error_of(sql, f"CREATE TABLE no (a TEXT AS (CONCAT({function})) STORED)") == 1901
+
+
+def test_generated_columns_over_settings_need_no_57_mode(site):
+    """With the switch off, the server reads a definition as stock does."""
+    site.prepare(*over_settings("STORED"))
+    expected = contents(site.take_over(), "test")
+    site.ours.stop()
+    sql = site.take_over("--mysql-compat=OFF")
+    sql("DELETE FROM `stored`")
+    sql(over_settings("STORED")[1])
+    assert contents(sql, "test") == expected

@@ -50,6 +50,24 @@ def test_the_defaults_are_57s_only_where_asked(site, new_server):
     assert server.wait_for_exit() != 0
 
 
+def test_unnamed_logs_keep_their_names(site):
+    options = ["--log-bin", "--server-id=1", "--pid-file=mysqld.pid", "--skip-slave-start"]
+    query = "SELECT @@log_bin_basename, @@relay_log_basename"
+    with site.on_mysql(*options) as sql:
+        sql("CHANGE MASTER TO MASTER_HOST = '127.0.0.1', MASTER_PORT = 1")
+        logs = [name for name, _ in sql("SHOW BINARY LOGS")]
+        expected = sql(query)
+    sql = site.take_over(*options)
+    assert [name for name, _ in sql("SHOW BINARY LOGS")][: len(logs)] == logs
+    assert sql(query) == expected
+    site.ours.stop()
+
+    # Earlier releases went on under the pid file's name.
+    site.take_over(*options, "--log-bin=mysqld-bin")
+    site.ours.stop()
+    assert site.take_over(*options)("SHOW MASTER STATUS")[0][0] == "mysqld-bin.000002"
+
+
 def test_every_option_of_57_is_taken_at_its_default(site):
     command = [*site.mysql.program(), *AS_ROOT, *site.mysql_options(site.prefix)]
     listing = run(*command, f"--datadir={site.datadir}", "--verbose", "--help").stdout

@@ -2,6 +2,7 @@
 """Each kind of obstacle is named, with a statement that removes it, before any write."""
 
 import random
+import shutil
 
 import pytest
 from binlogs import fill_up, in_background, overwrite
@@ -47,6 +48,23 @@ OBSTACLES = {
         "Account 'u'@'%'",
         "INSTALL PLUGIN auth_socket SONAME 'auth_socket.so'",
         "CREATE USER u IDENTIFIED WITH auth_socket AS 'other'",
+    ),
+    "hosts that differ in case": (
+        "Accounts 'app'@'WEB1' and 'web1'",
+        "CREATE USER app@web1, app@other",
+        "UPDATE mysql.user SET Host = 'WEB1' WHERE Host = 'other'",
+    ),
+    "virtual values that become equal": (
+        TABLE,
+        "CREATE TABLE t (a INT, v CHAR(9) AS (JSON_TYPE(IF(a, JSON_EXTRACT(JSON_ARRAY(1.5), '$[0]'),"
+        " JSON_EXTRACT('[1.5]', '$[0]')))), UNIQUE (v))",
+        "INSERT INTO t (a) VALUES (0), (1)",
+    ),
+    "row with no partition": (
+        TABLE,
+        "CREATE TABLE t (a TIME) PARTITION BY LIST (EXTRACT(HOUR FROM a))"
+        " (PARTITION p VALUES IN (30))",
+        "INSERT INTO t VALUES ('30:00:00')",
     ),
     "replica tables": (
         "Replication",
@@ -117,8 +135,27 @@ def test_no_room_for_a_copy(new_site, new_disk):
     disk = new_disk(size_mib=200)
     site = new_site(parent=disk.files)
     site.prepare("CREATE TABLE t (a JSON)")
+    assert "The folder" in site.refusal("--innodb-log-file-size=100M")
     fill_up(disk.files)
-    assert "no room" in site.refusal()
+    assert "it must be copied, and the disk has no room" in site.refusal()
+
+
+@pytest.mark.parametrize("growth", ["", ":autoextend:max:80M"])
+def test_no_room_in_the_system_tablespace(site, growth):
+    shutil.rmtree(site.datadir)
+    layout = [f"--innodb-data-file-path=ibdata1:76M{growth}", "--innodb-file-per-table=0"]
+    site.mysql.create([*site.mysql_options(site.prefix), *layout])
+    row = "INSERT INTO t VALUES (JSON_ARRAY(REPEAT('x', 500000)))"
+    site.prepare("CREATE TABLE t (a JSON)", *[row] * 70, "ANALYZE TABLE t", options=layout)
+    assert "the system tablespace has no room" in site.refusal(*layout)
+
+
+def test_the_upgrade_of_the_system_tables_is_rehearsed(site):
+    site.prepare(
+        "ALTER TABLE mysql.db ADD UNIQUE (User(1), Db(1), Host), ADD Delete_history_priv INT",
+        "INSERT INTO mysql.db (Host, Db, User) VALUES ('A', 'd', 'u'), ('a', 'd', 'u')",
+    )
+    assert refused_objects(site.refusal()) == {"The system tables"}
 
 
 def test_a_name_cannot_forge_a_line_or_a_statement(site):

@@ -5,37 +5,13 @@ import random
 
 import pytest
 from binlogs import wait_for
+from following import PRIMARY, attach, catch_up, start_primary
 from random_json import document
-from switching import contents, login, refused_objects
+from switching import abilities, contents, login, refused_objects
 
 from rig.replication import status
 
-PRIMARY = ["--log-bin=bin", "--server-id=1"]
 GTIDS = ["--gtid-mode=ON", "--enforce-gtid-consistency"]
-
-
-def start_primary(site, *options):
-    site.mysql.listen_on_loopback()
-    sql = site.start_mysql(*PRIMARY, *options)
-    sql("GRANT REPLICATION SLAVE ON *.* TO replica@'127.0.0.1' IDENTIFIED BY 'pw'")
-    return sql
-
-
-def attach(replica, site, primary):
-    replica(
-        "CHANGE MASTER TO MASTER_HOST = '127.0.0.1', MASTER_PORT = %s, MASTER_USER = 'replica',"
-        " MASTER_PASSWORD = 'pw', MASTER_LOG_FILE = %s, MASTER_LOG_POS = %s",
-        site.mysql.port,
-        *primary("SHOW MASTER STATUS")[0][:2],
-    )
-    replica("START SLAVE")
-
-
-def catch_up(replica, primary):
-    position = primary("SHOW MASTER STATUS")[0][:2]
-    assert replica.value("SELECT MASTER_POS_WAIT(%s, %s, 60)", *position) not in (None, -1), status(
-        replica
-    )
 
 
 @pytest.mark.parametrize("options", [[], GTIDS, ["--binlog-row-image=MINIMAL"]], ids=str)
@@ -142,3 +118,81 @@ def test_auto_positioning_is_refused(site):
     assert "MASTER_AUTO_POSITION = 0" in report
     site.follow(report, *options)
     assert site.check().returncode == 0
+
+
+STATEMENTS = [
+    "CREATE TABLE parent (id INT KEY)",
+    "CREATE TABLE child (id INT REFERENCES parent (id) ON DELETE CASCADE, CHECK (id > 5))",
+    "INSERT INTO parent VALUES (1), (2)",
+    "INSERT INTO child VALUES (1), (2)",
+    "DELETE FROM parent WHERE id = 1",
+    "CREATE TABLE versions (a INT /*!50705 DEFAULT 7 */, b INT /*!80000 DEFAULT 8 */)",
+    "INSERT INTO versions VALUES ()",
+    "SET explicit_defaults_for_timestamp = 1",
+    "CREATE TABLE explicit (a INT, b TIMESTAMP)",
+    "SET explicit_defaults_for_timestamp = 0",
+    "CREATE TABLE implicit (a INT, b TIMESTAMP(6))",
+    "INSERT INTO explicit (a) VALUES (1)",
+    "INSERT INTO implicit (a) VALUES (1)",
+    "CREATE TABLE times (a DATETIME(6), b DATETIME)",
+    "INSERT INTO times VALUES (NOW(6), '2020-12-31 23:59:59.7')",
+    "XA START 'x'",
+    "INSERT INTO parent VALUES (3)",
+    "XA END 'x'",
+    "XA COMMIT 'x' ONE PHASE",
+    "CREATE TABLE pair (a INT, b INT, c INT, PRIMARY KEY (a, b), UNIQUE (b, c))",
+    "INSERT INTO pair VALUES (1, 2, 3)",
+    "ALTER TABLE pair DROP b",
+    f"CREATE TABLE wide ({', '.join(f'c{i} VARCHAR(50)' for i in range(60))}) CHARSET utf8",
+    "INSERT INTO wide (c1) VALUES ('a')",
+]
+
+
+@pytest.mark.parametrize("binlog_format", ["STATEMENT", "ROW"])
+def test_statements_mean_what_they_meant(site, new_server, binlog_format):
+    primary = start_primary(site, f"--binlog-format={binlog_format}")
+    sql = new_server().start(["--mysql-compat=5.7", "--server-id=2"])
+    attach(sql, site, primary)
+    for statement in STATEMENTS:
+        primary(statement)
+    catch_up(sql, primary)
+    assert contents(sql, "test") == contents(primary, "test")
+
+
+GRANT_ROWS = [
+    "INSERT INTO mysql.user (Host, User, ssl_cipher, x509_issuer, x509_subject)"
+    " VALUES ('localhost', 'made', '', '', ''), ('localhost', 'gone', '', '', '')",
+    "UPDATE mysql.user SET authentication_string = PASSWORD('pw'), Repl_client_priv = 'Y'"
+    " WHERE User IN ('made', 'gone', 'old', 'void', 'locked')",
+    "UPDATE mysql.user SET User = 'renamed', Super_priv = 'N' WHERE User = 'old'",
+    "UPDATE mysql.user SET plugin = '' WHERE User = 'void'",
+    "UPDATE mysql.user SET account_locked = 'Y' WHERE User = 'locked'",
+    "DELETE FROM mysql.user WHERE User = 'gone'",
+    "INSERT INTO mysql.db (Host, Db, User, Select_priv) VALUES ('localhost', 'test', 'made', 'Y')",
+    "UPDATE mysql.db SET Select_priv = 'N', Delete_priv = 'Y' WHERE User = 'old'",
+    "UPDATE mysql.db SET User = 'renamed' WHERE User = 'old'",
+    "DELETE FROM mysql.tables_priv WHERE User = 'old'",
+    "FLUSH PRIVILEGES",
+]
+
+
+@pytest.mark.parametrize("image", ["FULL", "MINIMAL"])
+def test_rows_of_the_grant_tables(site, new_server, image):
+    primary = start_primary(site, f"--binlog-row-image={image}")
+    server = new_server()
+    sql = server.start(["--mysql-compat=5.7", "--server-id=2", "--log-bin", "--log-slave-updates"])
+    sql("DELETE FROM mysql.global_priv WHERE User = ''")
+    sql("DELETE FROM mysql.db")
+    attach(sql, site, primary)
+    primary("CREATE TABLE probe (a INT)")
+    primary("CREATE USER old@localhost, void@localhost, locked@localhost")
+    primary("GRANT SUPER ON *.* TO old@localhost")
+    primary("GRANT SELECT ON test.* TO old@localhost")
+    primary("GRANT UPDATE ON test.probe TO old@localhost")
+    for statement in GRANT_ROWS:
+        primary(statement)
+    catch_up(sql, primary)
+    assert abilities(server, "made", "pw")
+    for user in "made", "gone", "old", "renamed", "void", "locked":
+        for password in "pw", "":
+            assert abilities(server, user, password) == abilities(site.mysql, user, password), user

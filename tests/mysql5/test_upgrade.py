@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from binlogs import run, wait_for
+from binlogs import overwrite, run, wait_for
 from switching import contents, login
 
 WORK = [
@@ -94,6 +94,43 @@ def test_an_upgrade_that_leaves_a_table_unreadable_fails(site):
 
     definition.write_bytes(whole)
     assert site.take_over()("SELECT * FROM t7") == ((1, "[4, 9.99]", 4),)
+
+
+def test_a_copy_needs_no_room_in_tmpdir(site, new_disk):
+    double = "INSERT INTO t (j, s) SELECT j, REPEAT(MD5(RAND()), 20) FROM t"
+    site.prepare(
+        "CREATE TABLE t (id SERIAL, j JSON, s VARCHAR(700), KEY (s))",
+        "INSERT INTO t (j) VALUES ('1')",
+        *[double] * 15,
+    )
+    disk = new_disk(size_mib=32)
+    sql = site.take_over(f"--tmpdir={disk.files}")
+    assert sql.value("SELECT COUNT(*) FROM t") == 2**15
+
+
+def test_an_older_table_that_57_has_stamped(site):
+    site.prepare("CREATE TABLE t (a INT) ENGINE = MyISAM", "INSERT INTO t VALUES (7)")
+    file = site.datadir / "test" / "t.frm"
+    # 5.1's extras end after the engine's name and an empty partitioning.
+    overwrite(file, 55, (2 + 2 + len("MyISAM") + 6).to_bytes(4, "little"))
+    with site.on_mysql() as sql:
+        assert sql("CHECK TABLE t")[0][3] == "OK"
+    assert site.take_over()("SELECT * FROM t") == ((7,),)
+
+
+def test_a_restored_backup_keeps_the_mode(site, tmp_path):
+    site.prepare("CREATE TABLE t (j JSON)", """INSERT INTO t VALUES ('{"n": 9}'), ('{"n": 100}')""")
+    site.take_over()
+    backup = [site.ours.binaries / "extra" / "mariabackup" / "mariadb-backup", "--no-defaults"]
+    target = f"--target-dir={tmp_path / 'backup'}"
+    for step in ["--backup", f"--socket={site.ours.socket}", "--user=root"], ["--prepare"]:
+        result = run(*backup, *step, target)
+        assert result.returncode == 0, result.stderr
+    site.ours.stop()
+    shutil.rmtree(site.datadir)
+    (tmp_path / "backup").rename(site.datadir)
+    sql = site.take_over()
+    assert sql("SELECT MAX(j->'$.n'), @@secure_file_priv FROM t") == (("100", "NULL"),)
 
 
 def test_a_marker_from_a_newer_release_is_refused(site):

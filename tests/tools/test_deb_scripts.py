@@ -122,6 +122,30 @@ def test_apt_is_stopped_before_it_removes_a_newer_release(system, found, goes_on
     assert (hook.returncode == 0) == goes_on
 
 
+@needs_dpkg
+@pytest.mark.parametrize("is_mysqls", [True, False])
+def test_mysqls_options_are_kept_and_no_takeover_begins(system, is_mysqls):
+    settings = system.root / "etc/mysql"
+    system.write("etc/mysql/mysql.cnf", "!includedir /etc/mysql/mysql.conf.d/\n")
+    system.write("etc/mysql/mariadb.cnf", "")
+    system.write("data/auto.cnf", "")
+    system.write("data/mysql/user.MYD" if is_mysqls else "data/mysql/global_priv.frm", "")
+    system.write("bin/invoke-rc.d", "#!/bin/sh\necho started\n")
+    for folder in "etc/alternatives", "var/log":
+        (system.root / folder).mkdir(parents=True)
+    debians = ["--install", "/etc/mysql/my.cnf", "my.cnf", "/etc/mysql/mariadb.cnf", "500"]
+    assert run("update-alternatives", *debians, env=system.environment).returncode == 0
+
+    script = system.script("postinst")
+    script.write_text(script.read_text() + "invoke-rc.d mariadb start\n")
+    result = run(script, "configure", env=system.environment)
+    assert result.returncode == 0, result.stderr
+    chosen = system.root / os.readlink(system.root / "etc/alternatives/my.cnf").lstrip("/")
+    assert ("mysql.conf.d" in chosen.read_text()) == is_mysqls
+    assert ("started" in result.stdout) != is_mysqls
+    assert (settings / "conf.d" / "outrider-hold.cnf").exists() == is_mysqls
+
+
 def test_a_script_of_debians_that_has_changed_is_noticed():
     with pytest.raises(Stop, match="postrm has changed"):
         deb.extend_script("postrm", "#!/bin/sh\n", RELEASE)

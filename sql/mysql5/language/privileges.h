@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What SUPER, REPLICATION CLIENT and REPLICATION SLAVE allow. MariaDB has split them since.
-Include it after privilege.h. */
+/* What SUPER, REPLICATION CLIENT and REPLICATION SLAVE allow. MariaDB has split them
+since. Include it after privilege.h. */
 #pragma once
 
 #include "mysql5/mode.h"

@@ -143,7 +143,8 @@ ulonglong conversions_for(const TABLE &table, ulonglong configured) {
 }
 
 int apply_account_row(TABLE *table, const MY_BITMAP *before, const MY_BITMAP *after,
-                      const uchar *row, const uchar *rows_end, const uchar **row_end) try {
+                      const uchar *row, const uchar *rows_end,
+                      const uchar **row_end) try {
   *row_end = rows_end;
   Bytes rows(reinterpret_cast<const char *>(row), rows_end - row);
   const auto old_image = take_image(&rows, before), new_image = take_image(&rows, after);

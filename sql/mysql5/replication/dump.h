@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Part of mariadb-dump, which is written in C. MySQL refuses a value for a generated column,
-so the dump of a server in 5.7 mode has none. */
+/* Part of mariadb-dump, which is written in C. MySQL refuses a value for a generated
+column, so the dump of a server in 5.7 mode has none. */
 #pragma once
 
 /** @param column its name, extra and expression, from information_schema */

@@ -69,7 +69,8 @@ void recode_for_mysql(uint8_t *variables, size_t length) {
     } else if (*code == kOurMicroseconds) {
       *code = kMicroseconds;
     } else if (*code == kXid) {
-      // Only DDL has this, and MySQL has no use for it. It skips all from an unknown code.
+      // Only DDL has this, and MySQL has no use for it. It skips all from an unknown
+      // code.
       *code = kExplicitTimestampDefaults;
       value[0] = has_explicit_defaults;
       value[1] = kXid;

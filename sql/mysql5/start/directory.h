@@ -4,9 +4,9 @@
 The file outrider_mysql5 makes 5.7 mode last. It has two lines: "format=1", and
 "state=upgrading" or "state=ready".
 
-mariadb-backup does not copy that file, so mysql/outrider_mysql5.opt keeps the mode too. It
-has "format=1", and "verified=yes" or "verified=no": whether every table's rows and indexes
-were found to be where we look for them. */
+mariadb-backup does not copy that file, so mysql/outrider_mysql5.opt keeps the mode too.
+It has "format=1", and "verified=yes" or "verified=no": whether every table's rows and
+indexes were found to be where we look for them. */
 #pragma once
 
 #include <string>

@@ -35,7 +35,8 @@ void name_logs_after_host(const Directory &directory, Arguments *arguments) {
       gethostname(host, HOST_NAME_MAX))
     return;
   const auto name = [&](const char *option, const std::string &ending) {
-    const std::string by_host = stem_of(host) + ending, by_pid = stem_of(pid_file) + ending;
+    const std::string by_host = stem_of(host) + ending,
+                      by_pid = stem_of(pid_file) + ending;
     if (last_written(resolve(by_pid + ".index", directory.path)) <=
         last_written(resolve(by_host + ".index", directory.path)))
       arguments->add_overrides({option + ('=' + by_host)});

@@ -25,7 +25,8 @@ bool accepts_definition(Sql &sql, const Object &table) {
 
 /** Values that 5.7 tells apart may be equal here. */
 void check_unique(const Check &check, const Object &table, const Index &index) {
-  if (!index.is_unique || !(index.has_virtual_part || index.has_doubtful_collation)) return;
+  if (!index.is_unique || !(index.has_virtual_part || index.has_doubtful_collation))
+    return;
   std::string query = "SELECT 1 FROM " + table.quoted_name() + " USE INDEX () WHERE TRUE";
   for (const std::string &part : index.parts) query += " AND " + part + " IS NOT NULL";
   query += " GROUP BY " + index.part_list() + " HAVING COUNT(*) > 1 LIMIT 1";
@@ -33,8 +34,8 @@ void check_unique(const Check &check, const Object &table, const Index &index) {
     check.report.refuse(check.sql.error, "");
   else if (!check.sql.rows.empty())
     check.report.refuse("two of its rows would be equal in the unique key " + index.name,
-                        "ALTER TABLE " + table.quoted_name() + " DROP INDEX " + index.name +
-                            "; (or change those rows)");
+                        "ALTER TABLE " + table.quoted_name() + " DROP INDEX " +
+                            index.name + "; (or change those rows)");
 }
 
 /** Such as 12M. */

@@ -81,8 +81,7 @@ void verify_placement(TABLE *table, Layout *layout) {
 /** The key of the row that was read last. */
 class LastKey {
  public:
-  LastKey(TABLE *table, KEY *key)
-      : m_table(table), m_key(key), m_image(key->key_length) {
+  LastKey(TABLE *table, KEY *key) : m_table(table), m_key(key), m_image(key->key_length) {
     for (uint i = 0; i < key->user_defined_key_parts; i++)
       table->mark_column_with_deps(table->field[key->key_part[i].fieldnr - 1]);
   }
@@ -116,7 +115,8 @@ bool is_in_order(TABLE *table, uint index, uint suffix) {
   if (!error) error = file->ha_index_first(table->record[0]);
   for (bool is_first = true; !error; is_first = false) {
     const int order = key.advance(), tie_order = tie.advance();
-    if (!is_first && (order < 0 || (!order && (tie_order < 0 || !key.may_repeat())))) break;
+    if (!is_first && (order < 0 || (!order && (tie_order < 0 || !key.may_repeat()))))
+      break;
     error = file->ha_index_next(table->record[0]);
   }
   file->ha_index_or_rnd_end();
@@ -132,8 +132,10 @@ void verify_order(TABLE *table, bool has_myisam_indexes, Layout *layout) {
   for (uint i = 0; i < table->s->keys && layout->fault.empty(); i++) {
     const KEY &key = table->key_info[i];
     if (!upstream::is_ordered(key) || !has_doubtful_collation(key)) continue;
-    if ((engine == DB_TYPE_MYISAM && !has_myisam_indexes) || !is_in_order(table, i, suffix))
-      layout->fault = "its index " + quoted(key.name.str) + " is not in this server's order";
+    if ((engine == DB_TYPE_MYISAM && !has_myisam_indexes) ||
+        !is_in_order(table, i, suffix))
+      layout->fault =
+          "its index " + quoted(key.name.str) + " is not in this server's order";
   }
 }
 
@@ -175,7 +177,8 @@ std::vector<Index> indexes_of(TABLE *table) {
   std::vector<Index> indexes;
   for (KEY *key = table->key_info; key < table->key_info + table->s->keys; key++) {
     if (!upstream::is_ordered(*key)) continue;
-    Index index = {quoted(key->name.str),       {}, bool(key->flags & HA_NOSAME), false,
+    Index index = {quoted(key->name.str),        {},
+                   bool(key->flags & HA_NOSAME), false,
                    has_doubtful_collation(*key), is_needless_hash(table, key)};
     for (uint i = 0; i < key->user_defined_key_parts; i++) {
       const KEY_PART_INFO &part = key->key_part[i];
@@ -183,7 +186,8 @@ std::vector<Index> indexes_of(TABLE *table) {
       if (column.flags & LONG_UNIQUE_HASH_FIELD) break;
       index.has_virtual_part |= !column.stored_in_db();
       const std::string name = quoted(column.field_name.str);
-      const std::string letters = std::to_string(part.length / column.charset()->mbmaxlen);
+      const std::string letters =
+          std::to_string(part.length / column.charset()->mbmaxlen);
       index.parts.push_back(part.length == column.key_length()
                                 ? name
                                 : "LEFT(" + name + ", " + letters + ')');

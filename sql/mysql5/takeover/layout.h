@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Where a row lies, and the order of an index, were decided by MySQL's code: its collations,
-its hash and its functions. This reads a table to see whether ours decides the same. */
+/* Where a row lies, and the order of an index, were decided by MySQL's code: its
+collations, its hash and its functions. This reads a table to see whether ours decides the
+same. */
 #pragma once
 
 #include <string>

@@ -4,8 +4,9 @@
 namespace outrider {
 namespace mysql5 {
 
-/** Earlier releases took a directory over without verifying it. This names each table that
-they left wrong, with the statement that repairs it. It runs at each start until none is. */
+/** Earlier releases took a directory over without verifying it. This names each table
+that they left wrong, with the statement that repairs it. It runs at each start until none
+is. */
 void recheck();
 
 }  // namespace mysql5

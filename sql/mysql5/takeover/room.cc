@@ -31,8 +31,9 @@ bool Room::has(const std::string &path, uint64_t bytes) const {
 }
 
 bool Room::grow(const std::string &path, uint64_t bytes) {
-  auto growth = std::find_if(m_growth.begin(), m_growth.end(),
-                             [&](const std::pair<std::string, uint64_t> &known) { return known.first == path; });
+  auto growth = std::find_if(
+      m_growth.begin(), m_growth.end(),
+      [&](const std::pair<std::string, uint64_t> &known) { return known.first == path; });
   if (growth == m_growth.end()) growth = m_growth.emplace(growth, path, 0);
   if (bytes <= growth->second) return true;
   if (!has(path, bytes - growth->second)) return false;
@@ -48,7 +49,8 @@ uint64_t size_of(Sql &sql, const Object &table) {
   // A table in the system tablespace has no file.
   if (!sql.attempt("SELECT data_length + index_length FROM information_schema.tables"
                    " WHERE table_schema = " +
-                   literal(table.database) + " AND table_name = " + literal(table.name)) ||
+                   literal(table.database) +
+                   " AND table_name = " + literal(table.name)) ||
       sql.rows.empty() || sql.rows[0][0].empty())
     return in_files;
   return std::max<uint64_t>(in_files, std::stoull(sql.rows[0][0]));

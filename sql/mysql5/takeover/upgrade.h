@@ -20,7 +20,8 @@ void upgrade(Report &report);
 /** Brings the schemas mysql, sys and performance_schema to MariaDB's form. */
 void upgrade_system_tables(Sql &sql);
 
-/** Does that on a shadow, but for the tables in its read-only InnoDB. Throws a Failure. */
+/** Does that on a shadow, but for the tables in its read-only InnoDB. Throws a Failure.
+ */
 void rehearse_system_tables(Sql &sql);
 
 /** Only the part of that for mysql.proc. */

@@ -100,7 +100,8 @@ void set_ignored_accounts_aside(Sql &sql) {
       sql.run(std::string("CREATE OR REPLACE TABLE ") + table + " LIKE mysql.user");
     is_first = false;
     const std::string user = literal(row[0]), host = literal(row[1]),
-                      rows = " FROM mysql.user WHERE User = " + user + " AND Host = " + host;
+                      rows =
+                          " FROM mysql.user WHERE User = " + user + " AND Host = " + host;
     sql.run(std::string("INSERT INTO ") + table + " SELECT *" + rows);
     sql.run("DELETE" + rows);
     sql_print_warning("Upgrade: MySQL ignored the account %s. It is moved to %s",

@@ -36,7 +36,8 @@ std::vector<std::string> entries_of(const std::string &folder) {
 std::set<std::string> temporary_names_on_disk() {
   std::set<std::string> names;
   for (const std::string &database : entries_of(fil_path_to_mysql_datadir))
-    for (const std::string &file : entries_of(fil_path_to_mysql_datadir + ('/' + database)))
+    for (const std::string &file :
+         entries_of(fil_path_to_mysql_datadir + ('/' + database)))
       if (!fnmatch("#sql-ib+([0-9]).@(ibd|isl)", file.c_str(), FNM_EXTMATCH))
         names.insert(database + '/' + file.substr(0, file.rfind('.')));
   return names;
@@ -59,8 +60,8 @@ void spare_those_in_use(std::set<std::string> &names) {
   upstream::MiniTransaction mtr;
   dict_sys.lock(SRW_LOCK_CALL);
   mtr.start();
-  dberr_t error = cursor.open_leaf(true, dict_sys.sys_tables->indexes.start,
-                                   BTR_SEARCH_LEAF, &mtr);
+  dberr_t error =
+      cursor.open_leaf(true, dict_sys.sys_tables->indexes.start, BTR_SEARCH_LEAF, &mtr);
   while (error == DB_SUCCESS && btr_pcur_move_to_next_user_rec(&cursor, &mtr)) {
     const rec_t *record = btr_pcur_get_rec(&cursor);
     if (rec_get_deleted_flag(record, 0)) continue;
