@@ -56,8 +56,8 @@ OBSTACLES = {
     ),
     "virtual values that become equal": (
         TABLE,
-        "CREATE TABLE t (a INT, v CHAR(9) AS (JSON_TYPE(IF(a, JSON_EXTRACT(JSON_ARRAY(1.5), '$[0]'),"
-        " JSON_EXTRACT('[1.5]', '$[0]')))), UNIQUE (v))",
+        "CREATE TABLE t (a INT, v CHAR(9) AS (JSON_TYPE(JSON_EXTRACT("
+        "JSON_ARRAY(1.5, 1.5e0), CONCAT('$[', a, ']')))), UNIQUE (v))",
         "INSERT INTO t (a) VALUES (0), (1)",
     ),
     "row with no partition": (
