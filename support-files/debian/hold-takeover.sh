@@ -26,6 +26,12 @@ if [ "$1" = configure ]; then
 [mariadbd]
 loose_mysql_compat_check
 END
+    # A site's own my.cnf need not read that folder. A missing include is passed over.
+    if ! my_print_defaults --mysqld | grep -q mysql_compat_check; then
+      read_first=$settings/my.cnf
+      [ ! -L "$read_first" ] || read_first=$settings/from-mysql.cnf
+      printf '\n!include %s\n' "$settings/conf.d/outrider-hold.cnf" >>"$read_first"
+    fi
     cat >&2 <<END
 outrider: the data directory is MySQL's, and a takeover cannot be undone, so no server is started.
   Check it:      mariadbd --mysql-compat-check

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Nobody gains or loses access by the swap."""
 
+from binlogs import run
 from switching import abilities
 
 GRANTS = {
@@ -56,3 +57,13 @@ def test_an_account_that_57_ignores_stays_out(site):
     assert [abilities(site.ours, *login) for login in logins] == expected
     assert sql.value("SELECT COUNT(*) FROM mysql.outrider_ignored_accounts") == 4
     assert "MySQL ignored the account 'void'@'localhost'" in site.ours.log.read_text()
+
+
+def test_granting_super_gives_the_grantor_nothing(new_server):
+    server = new_server()
+    sql = server.start(["--mysql-compat=5.7"])
+    sql("GRANT SUPER ON *.* TO admin@localhost WITH GRANT OPTION")
+    grant = [*server.client("mariadb"), "--user=admin", "-e", "GRANT SUPER ON *.* TO CURRENT_USER"]
+    assert run(*grant).returncode == 0
+    sql("REVOKE READ_ONLY ADMIN ON *.* FROM admin@localhost")
+    assert "Access denied" in run(*grant).stderr

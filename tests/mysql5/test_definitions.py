@@ -84,6 +84,26 @@ def test_clauses_that_57_ignores(new_site, compatible):
     assert use_ignored_clauses(site.take_over()) == expected
 
 
+def test_our_own_definitions_load_again(compatible):
+    compatible("CREATE TABLE t (a INT, b INT AS (a) NOT NULL UNIQUE, c TEXT UNIQUE, j JSON)")
+    definition = compatible("SHOW CREATE TABLE t")[0][1]
+    compatible("DROP TABLE t")
+    compatible(definition)
+    assert compatible("SHOW CREATE TABLE t")[0][1] == definition
+    compatible("INSERT INTO t (a, c) VALUES (1, 'x'), (2, 'y')")
+    assert error_of(compatible, "INSERT INTO t (a, c) VALUES (3, 'x')") == 1062
+
+
+@pytest.mark.parametrize("column", ["DATE", "DATETIME", "TIMESTAMP NULL"])
+def test_a_bound_is_not_rounded(compatible, column):
+    compatible(f"CREATE TABLE t (a {column}, KEY (a))")
+    compatible("INSERT INTO t VALUES ('2020-12-31'), ('2021-01-01'), ('2021-01-02')")
+    for result in "MIN(a)", "MAX(a)", "COUNT(*)":
+        for operator in "<", "<=", "=", ">=", ">":
+            query = f"SELECT {result} FROM t %s WHERE a {operator} '2020-12-31 23:59:59.7'"
+            assert compatible(query % "") == compatible(query % "USE INDEX ()"), query
+
+
 @pytest.mark.parametrize("sql_mode", ["", "TRADITIONAL"])
 def test_fractions_of_a_second_are_rounded(site, compatible, sql_mode):
     late = "2020-12-31 23:59:59.7"
@@ -166,6 +186,27 @@ def test_generated_columns_over_settings(site, new_server):
         assert "[ERROR]" not in server.log.read_text()
     for function in "USER()", "NOW()", "RAND()", "@@time_zone":
         assert error_of(sql, f"CREATE TABLE no (a TEXT AS (CONCAT({function})) STORED)") == 1901
+
+
+@pytest.mark.parametrize("engine", ["InnoDB", "MyISAM"])
+def test_a_stored_value_is_the_same_to_every_session(compatible, engine):
+    sql = compatible
+    sql(
+        "CREATE TABLE t (n INT KEY, s DATETIME AS (FROM_UNIXTIME(n)) STORED,"
+        f" v INT AS (HOUR(s)), KEY (s), KEY (v)) ENGINE = {engine}"
+    )
+    sql("SET time_zone = '+05:00'")
+    sql("INSERT INTO t (n) VALUES (3600), (7200), (10800)")
+    sql("SET time_zone = '+01:00'")
+    sql("DELETE FROM t WHERE HOUR(s) = 6")
+    sql("REPLACE INTO t (n) VALUES (7200)")
+    sql("ALTER TABLE t ADD KEY later (v, n)")
+    for index in "v", "later":
+        assert sql(f"SELECT v FROM t FORCE INDEX ({index})") == sql(
+            "SELECT HOUR(s) FROM t ORDER BY 1"
+        )
+    assert sql("SELECT n FROM t ORDER BY n") == ((7200,), (10800,))
+    assert [row[3] for row in sql("CHECK TABLE t EXTENDED")] == ["OK"]
 
 
 def test_generated_columns_over_settings_need_no_57_mode(site):

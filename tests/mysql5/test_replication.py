@@ -4,7 +4,7 @@
 import random
 
 import pytest
-from binlogs import wait_for
+from binlogs import run, wait_for
 from following import PRIMARY, attach, catch_up, start_primary
 from random_json import document
 from switching import abilities, contents, login, refused_objects
@@ -159,9 +159,35 @@ def test_statements_mean_what_they_meant(site, new_server, binlog_format):
     assert contents(sql, "test") == contents(primary, "test")
 
 
+def test_xa_passes_a_filter(site, new_server):
+    primary = start_primary(site)
+    sql = new_server().start(["--server-id=2", "--replicate-ignore-db=ignored"])
+    sql("CHANGE MASTER TO MASTER_SSL = 0")
+    attach(sql, site, primary)
+    for statement in "CREATE TABLE t (a INT)", "CREATE DATABASE ignored", "USE ignored":
+        primary(statement)
+    for ending in ["XA COMMIT 'x' ONE PHASE"], ["XA PREPARE 'x'", "XA COMMIT 'x'"]:
+        for statement in "XA START 'x'", "INSERT INTO test.t VALUES (1)", "XA END 'x'", *ending:
+            primary(statement)
+    catch_up(sql, primary)
+    assert sql("SELECT a FROM t") == ((1,), (1,))
+
+
+def test_our_mariadb_binlog_replays_57s_log(site, new_server):
+    primary = start_primary(site, "--binlog-format=STATEMENT", "--explicit-defaults-for-timestamp")
+    primary("CREATE TABLE t (a TIMESTAMP(6) NULL)")
+    primary("INSERT INTO t VALUES (NOW(6))")
+    server = new_server()
+    sql = server.start(["--mysql-compat=5.7"])
+    text = run(server.client("mariadb-binlog")[0], "--no-defaults", site.datadir / "bin.000001")
+    replayed = run(*server.client("mariadb"), input=text.stdout)
+    assert replayed.returncode == 0, replayed.stderr
+    assert contents(sql, "test") == contents(primary, "test")
+
+
 GRANT_ROWS = [
     "INSERT INTO mysql.user (Host, User, ssl_cipher, x509_issuer, x509_subject)"
-    " VALUES ('localhost', 'made', '', '', ''), ('localhost', 'gone', '', '', '')",
+    " VALUES ('localhost', 'made', '', '', ''), ('LOCALHOST', 'gone', '', '', '')",
     "UPDATE mysql.user SET authentication_string = PASSWORD('pw'), Repl_client_priv = 'Y'"
     " WHERE User IN ('made', 'gone', 'old', 'void', 'locked')",
     "UPDATE mysql.user SET User = 'renamed', Super_priv = 'N' WHERE User = 'old'",
@@ -176,7 +202,7 @@ GRANT_ROWS = [
 ]
 
 
-@pytest.mark.parametrize("image", ["FULL", "MINIMAL"])
+@pytest.mark.parametrize("image", ["FULL", "NOBLOB", "MINIMAL"])
 def test_rows_of_the_grant_tables(site, new_server, image):
     primary = start_primary(site, f"--binlog-row-image={image}")
     server = new_server()

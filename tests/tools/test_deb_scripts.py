@@ -144,6 +144,8 @@ def test_mysqls_options_are_kept_and_no_takeover_begins(system, is_mysqls):
     assert ("mysql.conf.d" in chosen.read_text()) == is_mysqls
     assert ("started" in result.stdout) != is_mysqls
     assert (settings / "conf.d" / "outrider-hold.cnf").exists() == is_mysqls
+    # This site's file does not read conf.d.
+    assert ("outrider-hold.cnf" in chosen.read_text()) == is_mysqls
 
 
 def test_a_script_of_debians_that_has_changed_is_noticed():

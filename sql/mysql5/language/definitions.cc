@@ -37,10 +37,13 @@ bool check_for_null_instead(THD *thd, Create_field *column) {
 
 }  // namespace
 
-Virtual_column_info *column_check(Virtual_column_info *given) {
+Virtual_column_info *column_check(const Create_field &column, Virtual_column_info *given) {
   if (!given || !is_57()) return given;
-  Item_func *call = given->expr->get_item_func();
-  return call && call->functype() == Item_func::JSON_VALID_FUNC ? given : nullptr;
+  const Item_func *call = given->expr->get_item_func();
+  const Item_func::Functype kind = call ? call->functype() : Item_func::UNKNOWN_FUNC;
+  const bool is_ours = kind == Item_func::JSON_VALID_FUNC ||
+                       (kind == Item_func::ISNOTNULL_FUNC && !column.stored_in_db());
+  return is_ours ? given : nullptr;
 }
 
 bool keep_virtual_keys_secondary(THD *thd, Alter_info *definition) {

@@ -3,6 +3,7 @@
 #pragma once
 
 class Alter_info;
+class Create_field;
 class THD;
 class Virtual_column_info;
 struct TABLE_SHARE;
@@ -10,9 +11,10 @@ struct TABLE_SHARE;
 namespace outrider {
 namespace mysql5 {
 
-/** 5.7 ignores a column's CHECK. JSON_VALID stays, since it is what makes a column JSON.
+/** 5.7 ignores a column's CHECK. Those stay that we write ourselves, so that a dump
+loads: JSON_VALID, and IS NOT NULL on a virtual column.
 @return the check that the column gets, or null */
-Virtual_column_info *column_check(Virtual_column_info *given);
+Virtual_column_info *column_check(const Create_field &column, Virtual_column_info *given);
 
 /** With no primary key, a unique key of NOT NULL columns takes its place, here and in
 stock, and a virtual column cannot hold that place. Turns the NOT NULL of such a column

@@ -79,6 +79,8 @@ bool keeps_stored_value(const Field &column) {
   return reads_old_tables && column.stored_in_db();
 }
 
+bool trusts_stored_value(const Field &column) { return is_57() && column.stored_in_db(); }
+
 void make_readable_by_stock(String *definitions, size_t start) {
   change_text(definitions, start, [](const std::string &text) {
     const Settings settings = start_settings();

@@ -29,6 +29,10 @@ bool depends_on_settings(const Field &column);
 /** Whether the upgrade's copy takes the column's value as 5.7 stored it. */
 bool keeps_stored_value(const Field &column);
 
+/** Whether a row that exists keeps the column's value. Stock computes it again before it
+deletes or replaces the row, which another session's settings would change. */
+bool trusts_stored_value(const Field &column);
+
 /** Adds what stock needs to open the table to a definition that starts at `start`. */
 void make_readable_by_stock(String *definitions, size_t start);
 /** Undoes that. */

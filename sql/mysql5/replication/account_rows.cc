@@ -2,7 +2,7 @@
 #include "mariadb.h"
 #include "sql_class.h"
 #include "key.h"
-#include <mysql/service_json.h>
+#include <json_lib.h>
 
 #include "account_rows.h"
 
@@ -18,17 +18,24 @@ const LEX_CSTRING kOurTable = {STRING_WITH_LEN("global_priv")};
 
 bool is_system(const LEX_CSTRING &database) { return !strcmp(database.str, "mysql"); }
 
+/** Throws Damaged. */
 AccountFacts facts_in(const String &json) {
+  const auto *text = reinterpret_cast<const uchar *>(json.ptr());
+  json_engine_t reader;
+  json_scan_start(&reader, &my_charset_utf8mb4_bin, text, text + json.length());
+  if (json_read_value(&reader) || reader.value_type != JSON_VALUE_OBJECT) throw Damaged();
   AccountFacts facts;
-  for (int i = 0;; i++) {
-    const char *name, *name_end, *value;
-    int length;
-    const json_types type = json_get_object_nkey(json.ptr(), json.end(), i, &name,
-                                                 &name_end, &value, &length);
-    if (type == JSV_NOTHING || type == JSV_BAD_JSON) return facts;
-    const std::string text(value, length);
-    facts[{name, name_end}] = type == JSV_STRING ? '"' + text + '"' : text;
+  while (!json_scan_next(&reader) && reader.state == JST_KEY) {
+    const uchar *name = reader.s.c_str, *name_end = name;
+    while (!json_read_keyname_chr(&reader)) name_end = reader.s.c_str;
+    if (json_read_value(&reader)) break;
+    const uchar *value = reader.value_begin;
+    const bool is_scalar = json_value_scalar(&reader);
+    if (!is_scalar && json_skip_level(&reader)) break;
+    facts[{name, name_end}].assign(value, is_scalar ? reader.value_end : reader.s.c_str);
   }
+  if (reader.s.error) throw Damaged();
+  return facts;
 }
 
 std::string json_of(const AccountFacts &facts) {
@@ -78,6 +85,9 @@ class AccountTable {
   }
 
   void store_name() {
+    // MySQL compares hosts in any case, and we keep them in lower case.
+    for (char &letter : m_host) 
+      if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
     store(0, m_host);
     store(1, m_user);
   }
@@ -137,7 +147,7 @@ bool takes_account_rows(const TABLE &table, unsigned long columns) {
 }
 
 ulonglong conversions_for(const TABLE &table, ulonglong configured) {
-  return is_57() && is_system(table.s->db)
+  return accepts_syntax() && is_system(table.s->db)
              ? configured | 1ULL << SLAVE_TYPE_CONVERSIONS_ALL_NON_LOSSY
              : configured;
 }

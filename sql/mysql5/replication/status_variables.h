@@ -16,6 +16,11 @@ enum StatusCode : uint8_t {
   kExplicitTimestampDefaults = 16
 };
 
+inline bool is_mysqls(uint8_t code) {
+  return code == kUpdatedDatabases || code == kMicroseconds ||
+         code == kExplicitTimestampDefaults;
+}
+
 /** @return what follows the list, or null if it does not end before `end` */
 inline const uint8_t *after_updated_databases(const uint8_t *value, const uint8_t *end) {
   const unsigned kMostListed = 16;
