@@ -41,7 +41,10 @@ class Restorer {
     space.reacquire();
     const IORequest read(IORequest::DBLWR_RECOVER);
     if (space.io(read, offset, srv_page_size, page()).err != DB_SUCCESS) return;
-    if (!buf_page_is_corrupted(true, page(), space.flags)) return space.release();
+    if (!buf_page_is_corrupted(true, page(), space.flags)) {
+      space.release();
+      return;
+    }
     const fil_io_t write =
         space.io(IORequestWrite, offset, srv_page_size, const_cast<byte *>(copy));
     if (write.err == DB_SUCCESS)
