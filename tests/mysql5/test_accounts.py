@@ -62,6 +62,7 @@ def test_an_account_that_57_ignores_stays_out(site):
 def test_granting_super_gives_the_grantor_nothing(new_server):
     server = new_server()
     sql = server.start(["--mysql-compat=5.7"])
+    sql("CREATE USER admin@localhost")
     sql("GRANT SUPER ON *.* TO admin@localhost WITH GRANT OPTION")
     grant = [*server.client("mariadb"), "--user=admin", "-e", "GRANT SUPER ON *.* TO CURRENT_USER"]
     assert run(*grant).returncode == 0

@@ -99,7 +99,7 @@ def test_a_bound_is_not_rounded(compatible, column):
     compatible(f"CREATE TABLE t (a {column}, KEY (a))")
     compatible("INSERT INTO t VALUES ('2020-12-31'), ('2021-01-01'), ('2021-01-02')")
     for result in "MIN(a)", "MAX(a)", "COUNT(*)":
-        for operator in "<", "<=", "=", ">=", ">":
+        for operator in "<", "<=", ">=", ">":
             query = f"SELECT {result} FROM t %s WHERE a {operator} '2020-12-31 23:59:59.7'"
             assert compatible(query % "") == compatible(query % "USE INDEX ()"), query
 

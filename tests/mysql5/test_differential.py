@@ -3,7 +3,6 @@
 
 import random
 import shutil
-from contextlib import suppress
 
 import pymysql
 from following import PRIMARY, attach, catch_up, start_primary
@@ -11,18 +10,16 @@ from random_schema import Schema
 from switching import abilities, outcome
 
 SCHEMAS_A_SEED = 25
+SYNTAX_ERROR = 1064
 QUICK = ["--innodb-flush-log-at-trx-commit=0", "--sync-binlog=0", "--sql-mode="]
 
 
 def attempt(sql, statements):
     for statement in statements:
-        with suppress(
-            pymysql.DataError,
-            pymysql.IntegrityError,
-            pymysql.OperationalError,
-            pymysql.NotSupportedError,
-        ):
+        try:
             sql(statement)
+        except pymysql.DatabaseError as error:
+            assert error.args[0] != SYNTAX_ERROR, statement
     assert sql("SELECT 1")
 
 

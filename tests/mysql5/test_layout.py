@@ -67,9 +67,11 @@ def test_the_collations_that_are_not_verified_sort_as_57s(site, compatible):
     for name in collations:
         name = name.replace("utf8mb3", "utf8")
         key = f"CONVERT(word USING {name.partition('_')[0]}) COLLATE `{name}`"
-        query = f"SELECT MIN(id), COUNT(*) FROM words GROUP BY {key} ORDER BY {key}"
         for sql in oracle, compatible:
             sql("SET sql_mode = ''")
+            sql("DROP TABLE IF EXISTS t")
+            sql(f"CREATE TABLE t (KEY (k)) ENGINE = MyISAM SELECT id, {key} k FROM words")
+        query = "SELECT id FROM t FORCE INDEX (k) WHERE k >= '' OR k < ''"
         assert compatible(query) == oracle(query), name
 
 

@@ -43,6 +43,14 @@ bool is_virtual(const Virtual_column_info *expression) {
                         expression->get_vcol_type() == VCOL_GENERATED_VIRTUAL_INDEXED);
 }
 
+/** Upstream has no flag for div_precision_increment. */
+bool divides(Item *expression) {
+  const Item_func *call = expression->get_item_func();
+  return call && (!strcmp(call->func_name(), "/") ||
+                  std::any_of(call->arguments(), call->arguments() + call->argument_count(),
+                              divides));
+}
+
 template <typename Change>
 void change_text(String *buffer, size_t start, Change change) {
   if (!is_57()) return;
@@ -68,8 +76,10 @@ bool depends_on_settings(const Field &column) {
   if (column.type() == MYSQL_TYPE_TIMESTAMP) return true;
   if (!column.vcol_info) return false;
   if (column.vcol_info->flags & VCOL_SESSION_FUNC) return true;
+  Item *expression = column.vcol_info->expr;
+  if (expression->value_depends_on_sql_mode() || divides(expression)) return true;
   List<Item_field> sources;
-  column.vcol_info->expr->walk(&Item::collect_item_field_processor, 0, &sources);
+  expression->walk(&Item::collect_item_field_processor, 0, &sources);
   for (const Item_field &source : sources)
     if (depends_on_settings(*source.field)) return true;
   return false;
