@@ -113,14 +113,20 @@ GENERATED = {
     "text": [
         ("INT", "CHAR_LENGTH({})"),
         ("VARCHAR(120)", "HEX({})"),
-        ("VARCHAR(20) CHARSET utf8mb4", "CONCAT({}, '|')"),
+        # 5.7 mangles a constant that it converts to ucs2 or the like.
+        ("VARCHAR(20) CHARSET utf8mb4", "CONCAT(CONVERT({} USING utf8mb4), '|')"),
         ("VARCHAR(20) CHARSET utf8mb4", "LEFT({}, 2)"),
     ],
     "blob": [("CHAR(32)", "MD5({})")],
     "date": OF_DAYS,
     "datetime": [*OF_DAYS, ("TIME", "TIME({})"), ("INT", "MICROSECOND({})")],
     "timestamp": OF_DAYS,
-    "time": [("TIME", "{}"), ("INT", "HOUR({})"), ("BIGINT", "TIME_TO_SEC({})")],
+    "time": [
+        ("TIME", "{}"),
+        ("INT", "HOUR({})"),
+        ("BIGINT", "TIME_TO_SEC({})"),
+        ("INT", "EXTRACT(HOUR_SECOND FROM {})"),
+    ],
     "json": [("INT", "{}->'$.n'"), ("VARCHAR(9)", "{}->>'$.s'")],
 }
 PARTITION_FUNCTIONS = {

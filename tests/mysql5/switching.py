@@ -83,6 +83,10 @@ class Site:
                     sql(statement.replace("<password>", "new"))
 
 
+def options_in(name):
+    return [f"--{line}" for line in (CASES / name).read_text().split()[1:]]
+
+
 def fingerprint(folder):
     return {
         path: (path.stat().st_mtime_ns, path.is_file() and hashlib.md5(path.read_bytes()).digest())

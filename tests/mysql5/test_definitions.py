@@ -127,6 +127,20 @@ def test_fractions_of_a_second_are_rounded(site, compatible, sql_mode):
         assert expected != "error" and outcome(compatible, statement) == expected, statement
 
 
+def test_functions_of_a_time(site, compatible):
+    units = ["HOUR", "MINUTE", "DAY_HOUR"]
+    units += [f"{a}_{b}" for a in ("DAY", "HOUR") for b in ("MINUTE", "SECOND", "MICROSECOND")]
+    calls = ["TIME_TO_SEC(t)", *(f"EXTRACT({unit} FROM t)" for unit in units)]
+    oracle = site.start_mysql()
+    for sql in oracle, compatible:
+        sql("CREATE TABLE t (t TIME(6))")
+        sql("INSERT INTO t VALUES ('31:22:59.7'), ('-838:00:01.000001'), ('1:02:03'), (NULL)")
+    for call in calls:
+        # DISTINCT cuts a value to its declared length.
+        actual = compatible(f"SELECT DISTINCT CONCAT({call}) FROM t")
+        assert actual == oracle(f"SELECT CONCAT({call}) FROM t"), call
+
+
 OVER_SETTINGS = [
     "CONCAT(c, '|')",
     "DATE_FORMAT(d, '%W, (%M)')",

@@ -3,6 +3,8 @@
 
 import re
 
+from switching import contents
+
 from lib.command import REPOSITORY
 
 HANGUL = [chr(code) for code in range(0xAC00, 0xAC00 + 3000, 7)] + [*"aZ漢字ㄱ"]
@@ -37,18 +39,23 @@ def fill(sql):
         sql(f"INSERT IGNORE INTO `{name}` VALUES {', '.join(['(%s)'] * len(values))}", *values)
 
 
-def found(sql):
-    return {
-        name: [len(sql(f"SELECT 1 FROM `{name}` WHERE a = %s", value)) for value in values]
-        for name, (_, _, values) in TABLES.items()
-    }
+def hidden(sql):
+    """The rows that a scan finds, and a lookup does not."""
+    return [
+        (name, value)
+        for name in TABLES
+        for (value,) in sql(f"SELECT CONCAT(a) FROM `{name}`")
+        if len(sql(f"SELECT 1 FROM `{name}` WHERE a = %s", value)) != 1
+    ]
 
 
 def test_what_lies_elsewhere_is_rebuilt(site):
     with site.on_mysql() as sql:
         fill(sql)
-        expected = found(sql)
-    assert found(site.take_over()) == expected
+        expected = contents(sql, "test")
+    sql = site.take_over()
+    assert contents(sql, "test") == expected
+    assert not hidden(sql)
     copied = set(re.findall(r"copying `test`.`(\w+)`", site.ours.log.read_text()))
     assert copied == set(TABLES) - {"right", "years"}
 
@@ -80,7 +87,6 @@ def test_a_directory_that_an_earlier_release_took_over(site):
     with site.on_mysql() as sql:
         fill(sql)
         sql("CREATE USER void")
-        expected = found(sql)
     folder = site.datadir / "test"
     originals = {file: file.read_bytes() for file in folder.glob("korean_isam.*")}
     site.take_over()
@@ -101,9 +107,10 @@ def test_a_directory_that_an_earlier_release_took_over(site):
         repairs = re.findall(r"Run: (ALTER TABLE `test`.`(\w+)`.*?);", log)
         assert {name for _, name in repairs} == {"korean_isam", "hashed", "zoned"}
         assert "DROP USER 'void'@'%'" in log
+    assert hidden(sql)
     for statement, _ in repairs:
         sql(statement)
-    assert found(sql) == expected
+    assert not hidden(sql)
     for is_verified in False, True:
         site.ours.stop()
         site.take_over()

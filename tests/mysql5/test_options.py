@@ -10,7 +10,7 @@ import subprocess
 import pymysql
 import pytest
 from binlogs import run, wait_for
-from switching import AS_ROOT, CASES, error_of
+from switching import AS_ROOT, CASES, error_of, options_in
 
 from lib.tree import Tree
 from rig.server import Session
@@ -20,10 +20,6 @@ DEFAULTS = (
     "SELECT @@sync_binlog, @@binlog_format, @@secure_file_priv, @@explicit_defaults_for_timestamp,"
     " @@disconnect_on_expired_password, @@sql_mode, @@binlog_error_action"
 )
-
-
-def options_in(name):
-    return [f"--{line}" for line in (CASES / name).read_text().split()[1:]]
 
 
 def refused_options(server, options):

@@ -130,7 +130,7 @@ Verdict skipped_errors(const Option &option, const Rule &) {
   const char *found = strcasestr(list.c_str(), word.c_str());
   if (!found) return kept(option);
   list.replace(found - list.c_str(), word.size(),
-               "1007,1008,1050,1051,1054,1060,1061,1068,1094,1146");
+               "1007,1008,1050,1051,1054,1060,1061,1068,1091,1146");
   return becomes(option.name + '=' + list);
 }
 
@@ -335,6 +335,14 @@ std::vector<std::string> defaults_of_57() {
           "explicit-defaults-for-timestamp=0",
           "disconnect-on-expired-password=1",
           "query-cache-type=0",
+          "default-tmp-storage-engine=InnoDB",
+          "lock-wait-timeout=31536000",
+          "log-slow-admin-statements=0",
+          "log-slow-slave-statements=0",
+          "myisam-recover-options=OFF",
+          "innodb-max-undo-log-size=1G",
+          // A site with a small buffer pool lives on the operating system's cache.
+          "innodb-flush-method=fsync",
           "sql-mode=" + sql_mode};
 }
 
