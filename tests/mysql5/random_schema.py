@@ -169,13 +169,15 @@ class Table:
         key = column.name if column.family not in ("blob", "json", "shape") else "id"
         linear, count = dice.choice(["", "LINEAR"]), dice.randrange(2, 6)
         ranges = "(PARTITION a VALUES LESS THAN ({}), PARTITION b VALUES LESS THAN (MAXVALUE))"
+        # A DATE's bound with a time of day is refused.
+        bound = "'2001-02-03'" if column.family == "date" else column.value()
         return "PARTITION BY " + dice.choice(
             [
                 f"{linear} KEY ({key}) PARTITIONS {count}",
                 f"KEY ALGORITHM = 1 ({key}) PARTITIONS {count}",
                 f"{linear} HASH ({number}) PARTITIONS {count}",
                 f"RANGE ({number}) {ranges.format(20)}",
-                f"RANGE COLUMNS ({key}) {ranges.format(9 if key == 'id' else column.value())}",
+                f"RANGE COLUMNS ({key}) {ranges.format(9 if key == 'id' else bound)}",
                 "LIST (id % 3) (PARTITION a VALUES IN (0, 2), PARTITION b VALUES IN (1))",
                 f"RANGE (id) SUBPARTITION BY KEY ({key}) SUBPARTITIONS 2 {ranges.format(9)}",
             ]

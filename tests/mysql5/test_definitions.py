@@ -2,6 +2,7 @@
 """A table's definition means what it meant on 5.7."""
 
 import pytest
+from binlogs import wait_for
 from switching import contents, error_of, outcome
 
 VIRTUAL = "a INT NOT NULL, b INT AS (a + 1) NOT NULL"
@@ -82,6 +83,21 @@ def test_clauses_that_57_ignores(new_site, compatible):
     expected = use_ignored_clauses(oracle)
     assert use_ignored_clauses(compatible) == expected
     assert use_ignored_clauses(site.take_over()) == expected
+
+
+def test_purge_is_the_first_to_open_a_partitioned_table(new_server):
+    server = new_server()
+    with server.running() as sql:
+        sql(
+            "CREATE TABLE t (a VARCHAR(9) COLLATE utf8mb4_unicode_ci, v INT AS (LENGTH(a)),"
+            " KEY (v)) PARTITION BY RANGE COLUMNS (a) (PARTITION p VALUES LESS THAN ('m'))"
+        )
+        sql("INSERT INTO t (a) VALUES ('a')")
+    with server.running(["--innodb-force-recovery=2"]) as sql:
+        sql("DELETE FROM t")
+    sql = server.start()
+    wait_for(lambda: sql.status("Innodb_history_list_length") == 0)
+    assert sql("SELECT v FROM t") == ()
 
 
 def test_our_own_definitions_load_again(compatible):

@@ -29,7 +29,10 @@ def tables_of(sql, schema):
 
 def rows(sql, table):
     columns = ", ".join(f"CAST({row[0]} AS BINARY)" for row in sql(f"SHOW COLUMNS FROM {table}"))
-    return sorted(sql(f"SELECT {columns} FROM {table} USE INDEX ()"), key=lambda row: int(row[0]))
+    found = sql(f"SELECT {columns} FROM {table} USE INDEX ()")
+    # Only 5.7 shows the sign of a floating-point zero.
+    unsigned = ([b"0" if value == b"-0" else value for value in row] for row in found)
+    return sorted(unsigned, key=lambda row: int(row[0]))
 
 
 def found_by_index(sql, table):
