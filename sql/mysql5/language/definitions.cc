@@ -37,7 +37,8 @@ bool check_for_null_instead(THD *thd, Create_field *column) {
 
 }  // namespace
 
-Virtual_column_info *column_check(const Create_field &column, Virtual_column_info *given) {
+Virtual_column_info *column_check(const Create_field &column,
+                                  Virtual_column_info *given) {
   if (!given || !is_57()) return given;
   const Item_func *call = given->expr->get_item_func();
   const Item_func::Functype kind = call ? call->functype() : Item_func::UNKNOWN_FUNC;

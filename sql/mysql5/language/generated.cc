@@ -47,8 +47,8 @@ bool is_virtual(const Virtual_column_info *expression) {
 bool divides(Item *expression) {
   const Item_func *call = expression->get_item_func();
   return call && (!strcmp(call->func_name(), "/") ||
-                  std::any_of(call->arguments(), call->arguments() + call->argument_count(),
-                              divides));
+                  std::any_of(call->arguments(),
+                              call->arguments() + call->argument_count(), divides));
 }
 
 template <typename Change>

@@ -16,8 +16,8 @@ words next to it decide, so that MariaDB's own clauses keep working. */
 bool is_used_as_name(const char *statement, const char *statement_end, const char *word,
                      size_t length);
 
-/** Comments for this release of MySQL or a later one are skipped. Upstream's scripts for the
-schema sys have some for 5.7, which would fail.
+/** Comments for this release of MySQL or a later one are skipped. Upstream's scripts for
+the schema sys have some for 5.7, which would fail.
 @param database the current one, or null */
 inline unsigned long first_skipped_version(const char *database) {
   return is_57() && !(database && !strcmp(database, "sys")) ? 50800 : 50700;

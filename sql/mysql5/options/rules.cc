@@ -326,24 +326,15 @@ std::vector<std::string> defaults_of_57() {
   const std::string sql_mode =
       "ONLY_FULL_GROUP_BY,STRICT_TRANS_TABLES,NO_ZERO_IN_DATE,NO_ZERO_DATE,"
       "ERROR_FOR_DIVISION_BY_ZERO,NO_AUTO_CREATE_USER,NO_ENGINE_SUBSTITUTION";
-  return {"sync-binlog=1",
-          "binlog-format=ROW",
-          "binlog-error-action=ABORT_SERVER",
-          "binlog-annotate-row-events=0",
-          "rpl-semi-sync-master-wait-point=AFTER_SYNC",
-          "secure-file-priv=NULL",
-          "explicit-defaults-for-timestamp=0",
-          "disconnect-on-expired-password=1",
-          "query-cache-type=0",
-          "default-tmp-storage-engine=InnoDB",
-          "lock-wait-timeout=31536000",
-          "log-slow-admin-statements=0",
-          "log-slow-slave-statements=0",
-          "myisam-recover-options=OFF",
-          "innodb-max-undo-log-size=1G",
+  return {"sync-binlog=1", "binlog-format=ROW", "binlog-error-action=ABORT_SERVER",
+          "binlog-annotate-row-events=0", "rpl-semi-sync-master-wait-point=AFTER_SYNC",
+          "secure-file-priv=NULL", "explicit-defaults-for-timestamp=0",
+          "disconnect-on-expired-password=1", "query-cache-type=0",
+          "default-tmp-storage-engine=InnoDB", "lock-wait-timeout=31536000",
+          "log-slow-admin-statements=0", "log-slow-slave-statements=0",
+          "myisam-recover-options=OFF", "innodb-max-undo-log-size=1G",
           // A site with a small buffer pool lives on the operating system's cache.
-          "innodb-flush-method=fsync",
-          "sql-mode=" + sql_mode};
+          "innodb-flush-method=fsync", "sql-mode=" + sql_mode};
 }
 
 }  // namespace mysql5

@@ -86,7 +86,7 @@ class AccountTable {
 
   void store_name() {
     // MySQL compares hosts in any case, and we keep them in lower case.
-    for (char &letter : m_host) 
+    for (char &letter : m_host)
       if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
     store(0, m_host);
     store(1, m_user);
