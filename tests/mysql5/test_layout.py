@@ -3,6 +3,7 @@
 
 import re
 
+import pytest
 from switching import contents
 
 from lib.command import REPOSITORY
@@ -58,6 +59,24 @@ def test_what_lies_elsewhere_is_rebuilt(site):
     assert not hidden(sql)
     copied = set(re.findall(r"copying `test`.`(\w+)`", site.ours.log.read_text()))
     assert copied == set(TABLES) - {"right", "years"}
+
+
+PARTITIONINGS = [
+    "LIST ({}) (PARTITION p0 VALUES IN (6), PARTITION p1 VALUES IN (30))",
+    "RANGE ({}) (PARTITION p0 VALUES LESS THAN (24), PARTITION p1 VALUES LESS THAN (99))",
+    "HASH ({}) PARTITIONS 5",
+    "LIST (MINUTE(a)) SUBPARTITION BY HASH ({}) SUBPARTITIONS 5 (PARTITION p0 VALUES IN (0))",
+]
+
+
+@pytest.mark.parametrize("partitioning", PARTITIONINGS)
+def test_a_row_lies_where_stock_looks_for_it(new_server, partitioning):
+    server = new_server()
+    with server.running(["--mysql-compat=5.7"]) as sql:
+        sql(f"CREATE TABLE t (a TIME) PARTITION BY {partitioning.format('EXTRACT(HOUR FROM a)')}")
+        sql("INSERT INTO t VALUES ('30:00:00')")
+    with server.running(["--mysql-compat=OFF"]) as sql:
+        assert sql.value("SELECT COUNT(*) FROM t WHERE a = '30:00:00'") == 1
 
 
 def test_the_collations_that_are_not_verified_sort_as_57s(site, compatible):

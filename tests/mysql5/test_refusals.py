@@ -152,8 +152,10 @@ def test_no_room_in_the_system_tablespace(site, growth):
 
 def test_the_upgrade_of_the_system_tables_is_rehearsed(site):
     site.prepare(
-        "ALTER TABLE mysql.db ADD UNIQUE (User(1), Db(1), Host), ADD Delete_history_priv INT",
-        "INSERT INTO mysql.db (Host, Db, User) VALUES ('A', 'd', 'u'), ('a', 'd', 'u')",
+        "ALTER TABLE mysql.db MODIFY Db CHAR(70) NOT NULL",
+        # The upgrade cuts these two names to the same 64 letters.
+        "INSERT INTO mysql.db (Host, Db, User)"
+        " VALUES ('h', REPEAT('d', 69), 'u'), ('h', REPEAT('d', 70), 'u')",
     )
     assert refused_objects(site.refusal()) == {"The system tables"}
 

@@ -96,14 +96,15 @@ def test_an_upgrade_that_leaves_a_table_unreadable_fails(site):
     assert site.take_over()("SELECT * FROM t7") == ((1, "[4, 9.99]", 4),)
 
 
-def test_a_copy_needs_no_room_in_tmpdir(site, new_disk):
+def test_a_copy_needs_no_room_in_tmpdir(new_site, new_disk):
+    disk = new_disk(size_mib=32)
+    site = new_site()
     double = "INSERT INTO t (j, s) SELECT j, REPEAT(MD5(RAND()), 20) FROM t"
     site.prepare(
         "CREATE TABLE t (id SERIAL, j JSON, s VARCHAR(700), KEY (s))",
         "INSERT INTO t (j) VALUES ('1')",
         *[double] * 15,
     )
-    disk = new_disk(size_mib=32)
     sql = site.take_over(f"--tmpdir={disk.files}")
     assert sql.value("SELECT COUNT(*) FROM t") == 2**15
 

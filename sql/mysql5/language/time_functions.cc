@@ -77,12 +77,17 @@ class AllHours final : public Item_extract {
   }
 };
 
+bool parses_partition_function(const LEX &statement) {
+  if (!statement.part_info) return false;
+  const SELECT_LEX *select = statement.current_select;
+  // The parser marks only the function of LIST.
+  return !select || select->parsing_place == NO_MATTER ||
+         select->parsing_place == IN_PART_FUNC;
+}
+
+/** A row must lie in the partition where stock would look for it. */
 bool means_57s(const THD *thd) {
-  const LEX &statement = *thd->lex;
-  const bool is_partition_function =
-      statement.part_info &&
-      (!statement.current_select || statement.current_select->parsing_place == NO_MATTER);
-  return is_57() && !is_partition_function;
+  return is_57() && !parses_partition_function(*thd->lex);
 }
 
 }  // namespace
