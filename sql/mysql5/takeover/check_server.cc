@@ -31,7 +31,7 @@ void check_accounts(const Check &check) {
       sql.error_code != ER_BAD_FIELD_ERROR && check.report.visit("The accounts"))
     check.report.refuse(sql.error, "REPAIR TABLE mysql.user;");
   for (const Sql::Row &row : std::vector<Sql::Row>(sql.rows)) {
-    const std::string account = literal(row[0]) + '@' + literal(row[1]), &plugin = row[2];
+    const std::string account = account_name(row[0], row[1]), &plugin = row[2];
     // Our unix_socket cannot map another system user to an account.
     const bool can_log_in =
         plugin == "auth_socket"
@@ -51,11 +51,11 @@ void check_twin_accounts(const Check &check) {
           " HAVING COUNT(*) > 1"))
     return;
   for (const Sql::Row &row : check.sql.rows) {
-    const std::string user = literal(row[0]), host = literal(row[1]);
-    if (check.report.visit("Accounts " + user + '@' + host + " and " + literal(row[2])))
+    if (check.report.visit("Accounts " + account_name(row[0], row[1]) + " and " +
+                           literal(row[2])))
       check.report.refuse("their hosts differ only in case, so here they are one account",
-                          "DELETE FROM mysql.user WHERE User = " + user + " AND Host = " +
-                              host + "; FLUSH PRIVILEGES; (or delete the other)");
+                          "DELETE" + from_account_row(row[0], row[1]) +
+                              "; FLUSH PRIVILEGES; (or delete the other)");
   }
 }
 

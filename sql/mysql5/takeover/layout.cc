@@ -152,6 +152,13 @@ bool is_needless_hash(TABLE *table, KEY *key) {
   return !has_whole_blob && length <= table->file->max_key_length();
 }
 
+std::string indexed_expression(const Field &column, const KEY_PART_INFO &part) {
+  std::string name = quoted(column.field_name.str);
+  if (part.length == column.key_length()) return name;
+  return "LEFT(" + name + ", " +
+         std::to_string(part.length / column.charset()->mbmaxlen) + ')';
+}
+
 }  // namespace
 
 Layout verify_layout(TABLE *table, bool has_myisam_indexes) {
@@ -185,12 +192,7 @@ std::vector<Index> indexes_of(TABLE *table) {
       const Field &column = *table->field[part.fieldnr - 1];
       if (column.flags & LONG_UNIQUE_HASH_FIELD) break;
       index.has_virtual_part |= !column.stored_in_db();
-      const std::string name = quoted(column.field_name.str);
-      const std::string letters =
-          std::to_string(part.length / column.charset()->mbmaxlen);
-      index.parts.push_back(part.length == column.key_length()
-                                ? name
-                                : "LEFT(" + name + ", " + letters + ')');
+      index.parts.push_back(indexed_expression(column, part));
     }
     indexes.push_back(index);
   }

@@ -60,7 +60,7 @@ void warn_of_open_accounts(Sql &sql) {
                    " NOT JSON_CONTAINS(Priv, '{\"account_locked\": true}')"))
     return;
   for (const Sql::Row &row : sql.rows) {
-    const std::string account = printable(literal(row[0]) + '@' + literal(row[1]));
+    const std::string account = printable(account_name(row[0], row[1]));
     sql_print_warning(
         "The account %s has no password, or an old one, and MySQL may have kept it out. "
         "If so, run: DROP USER %s;",

@@ -122,5 +122,14 @@ std::string quoted(const std::string &database, const std::string &name) {
 
 std::string literal(const std::string &text) { return enclosed(text, '\'', true); }
 
+std::string account_name(const std::string &user, const std::string &host) {
+  return literal(user) + '@' + literal(host);
+}
+
+std::string from_account_row(const std::string &user, const std::string &host) {
+  return " FROM mysql.user WHERE User = " + literal(user) +
+         " AND Host = " + literal(host);
+}
+
 }  // namespace mysql5
 }  // namespace outrider

@@ -57,6 +57,9 @@ std::string quoted(const std::string &identifier);
 std::string quoted(const std::string &database, const std::string &name);
 /** A string constant, for the default sql_mode. */
 std::string literal(const std::string &text);
+std::string account_name(const std::string &user, const std::string &host);
+/** The end of a SELECT or a DELETE. */
+std::string from_account_row(const std::string &user, const std::string &host);
 
 }  // namespace mysql5
 }  // namespace outrider

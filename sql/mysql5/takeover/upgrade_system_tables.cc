@@ -99,13 +99,11 @@ void set_ignored_accounts_aside(Sql &sql) {
     if (is_first)
       sql.run(std::string("CREATE OR REPLACE TABLE ") + table + " LIKE mysql.user");
     is_first = false;
-    const std::string user = literal(row[0]), host = literal(row[1]),
-                      rows =
-                          " FROM mysql.user WHERE User = " + user + " AND Host = " + host;
+    const std::string rows = from_account_row(row[0], row[1]);
     sql.run(std::string("INSERT INTO ") + table + " SELECT *" + rows);
     sql.run("DELETE" + rows);
     sql_print_warning("Upgrade: MySQL ignored the account %s. It is moved to %s",
-                      printable(user + '@' + host).c_str(), table);
+                      printable(account_name(row[0], row[1])).c_str(), table);
   }
 }
 
