@@ -6,11 +6,9 @@ import signal
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-
-import pymysql
 
 from . import dataset, disks, sysbench
 from .context import Context
@@ -71,9 +69,12 @@ def _template(context: Context, folder: Path) -> Server:
 
 @contextmanager
 def _scanning(server: Server) -> Iterator[None]:
-    """Over and over, as the table is twice the buffer pool."""
+    """Over and over, as the table is twice the buffer pool. Freezes the server, and ends it.
+
+    It spans all samples: a scan that began anew would meet the last one's pages in the pool.
+    """
     scanner = server.connect()
-    scanner_id = scanner.value("SELECT CONNECTION_ID()")
+    server.send_signal(signal.SIGSTOP)
 
     def scan() -> None:
         while True:
@@ -86,21 +87,19 @@ def _scanning(server: Server) -> Iterator[None]:
             if scans.done():
                 scans.result()
         finally:
-            with suppress(pymysql.Error):
-                server.connect()("KILL %s", scanner_id)
+            server.kill()
 
 
 def _measure(server: Server, arguments: tuple[str, ...]) -> dict[str, float]:
     sql = server.connect()
     # Pages that an earlier sample read may still be cached.
     arguments += (f"--done={sql.status('Com_stmt_execute')}",)
-    with _scanning(server):
-        # The neighbour arrives while the scan has the disk to itself.
-        time.sleep(0.1)
-        rows, start = sql.status("Handler_read_rnd_next"), time.perf_counter()
-        work = sysbench.measure(server, "neighbour.lua", *arguments, f"--time={SECONDS}")
-        rows = sql.status("Handler_read_rnd_next") - rows
-        return {"rate": work.rate, "scan_rate": rows / (time.perf_counter() - start)}
+    # The neighbour arrives while the scan has the disk to itself.
+    time.sleep(0.1)
+    rows, start = sql.status("Handler_read_rnd_next"), time.perf_counter()
+    work = sysbench.measure(server, "neighbour.lua", *arguments, f"--time={SECONDS}")
+    rows = sql.status("Handler_read_rnd_next") - rows
+    return {"rate": work.rate, "scan_rate": rows / (time.perf_counter() - start)}
 
 
 def _compare(context: Context, setting: Setting, disk: str, template: Server) -> None:
@@ -114,7 +113,7 @@ def _compare(context: Context, setting: Setting, disk: str, template: Server) ->
             ours = setting.our_options if variant == "release" else ()
             sql = server.start([*POOL, *setting.options, *ours, *context.options])
             sql("SELECT 1 FROM t, hot, cold LIMIT 0")
-            server.send_signal(signal.SIGSTOP)
+            cleanup.enter_context(_scanning(server))
         os.sync()
         for neighbour, arguments in setting.neighbours.items():
             context.progress(setting.workload, f"{disk} disk, {neighbour}")
