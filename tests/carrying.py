@@ -15,7 +15,7 @@ def crash_with_a_lost_tail(server, options=CARRYING, sizes=(300,) * 20):
     sql = start_with_rows(server, options, rows=1)
     wait_for(lambda: sql.status("Binlog_in_redo_background_syncs"))
     syncer = thread_named(server, "binlog_syncer")
-    with traced(server, "-e", "inject=fdatasync:delay_enter=600s", thread=syncer):
+    with traced(server, "-e", "inject=fsync:delay_enter=600s", thread=syncer):
         sql("CREATE TABLE synced (n INT)")
         log, synced_end = active_log(server, sql)
         for row, size in enumerate(sizes):

@@ -10,6 +10,7 @@
 
 #include "durability/error_action.h"
 #include "durability/full_disk.h"
+#include "durability/length_sync.h"
 #include "format/tail.h"
 #include "redo.h"
 
@@ -88,7 +89,7 @@ void CarriedFile::sync() {
   std::unique_lock<std::mutex> lock(m_mutex);
   const uint64_t end = m_written_end, lsn = m_written_lsn;
   lock.unlock();
-  if (my_sync(m_file, MYF(0))) binlog::abort_server("sync", my_errno);
+  if (my_sync(m_file, MYF(MY_SYNC_LENGTH))) binlog::abort_server("sync", my_errno);
   lock.lock();
   m_synced_end = std::max(m_synced_end, end);
   m_synced_lsn = std::max(m_synced_lsn, lsn);

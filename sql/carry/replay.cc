@@ -6,6 +6,7 @@
 #include "replay.h"
 
 #include "active_file.h"
+#include "durability/length_sync.h"
 #include "durability/log_files.h"
 #include "format/tail.h"
 #include "marker.h"
@@ -48,7 +49,7 @@ std::string write_tail(int file, const std::string &name, const Key &key) {
   // Even where the bytes match: after a failed sync they may be in the cache alone.
   if (my_pwrite(file, reinterpret_cast<const uchar *>(bytes.data()), bytes.size(),
                 tail.offset(), MYF(MY_NABP)) ||
-      my_sync(file, MYF(0)))
+      my_sync(file, MYF(MY_SYNC_LENGTH)))
     return strerror(my_errno);
   bytes_restored = bytes.size();
   sql_print_information("binlog_in_redo: restored %zu bytes of '%s' from position %llu",

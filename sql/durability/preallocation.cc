@@ -9,6 +9,7 @@
 #include "error_action.h"
 #include "filler.h"
 #include "idle.h"
+#include "length_sync.h"
 #include "recovery.h"
 #include "show_value.h"
 #include "written_end.h"
@@ -88,6 +89,8 @@ bool start_padding(const char *name, bool has_checksums, ulong max_size) {
   return true;
 }
 
+bool is_over_zeros() { return active && written_end() <= active->ready_end; }
+
 void note_flush(IO_CACHE *log, bool synced) {
   if (padded_name.empty()) return;
   // Recovery can tell a torn overwrite from damage only if just one write was unsynced.
@@ -101,7 +104,7 @@ void note_flush(IO_CACHE *log, bool synced) {
   if (!active) return;
   const uint64_t end = active->end = written_end();
   const bool is_header = !synced_end;
-  if (!is_header) (end <= active->ready_end ? syncs_over_zeros : syncs_appending)++;
+  if (!is_header) (is_over_zeros() ? syncs_over_zeros : syncs_appending)++;
   // Capped, so that one huge transaction among small ones is soon forgotten.
   const uint64_t bytes = std::min(end - synced_end, 4 * kLargeSyncBytes);
   usual_sync_bytes = (7 * usual_sync_bytes + bytes) / 8;
@@ -116,7 +119,7 @@ bool stop_padding(IO_CACHE *log, bool sync) {
   // Whatever fails here fails again when the cache is closed, and is reported there.
   flush_io_cache(log);
   if (trim()) return true;
-  if (!sync || !my_sync(log->file, MYF(MY_WME))) return false;
+  if (!sync || !my_sync(log->file, MYF(MY_WME | MY_SYNC_LENGTH))) return false;
   on_failure("sync", errno);
   return true;
 }

@@ -15,6 +15,8 @@ extern st_mysql_show_var preallocation_counters[];
 
 /** Call with the new file still empty. @return whether it may get zeros */
 bool start_padding(const char *name, bool has_checksums, ulong max_size);
+/** Whether all that is written lies within zeros that are on the disk. */
+bool is_over_zeros();
 /** Call once the header is synced, and after each later flush. */
 void note_flush(IO_CACHE *log, bool synced);
 /** Flushes the log and cuts off its zeros, before it is marked as closed.

@@ -10,6 +10,7 @@
 
 #include "binlog_tail/trim.h"
 #include "idle.h"
+#include "length_sync.h"
 #include "log_files.h"
 #include "reset.h"
 #include "xa_recovery/xa_recovery.h"
@@ -47,7 +48,7 @@ bool report_damage(const char *name, const Survey &found) {
 bool recover_tail(int file, const char *name) {
   /* Recovery commits what it reads, so that must be what the disk holds. After a killed
   process the cache may be ahead of the disk, and after a failed sync for good. */
-  if (my_sync(file, MYF(0))) {
+  if (my_sync(file, MYF(MY_SYNC_LENGTH))) {
     sql_print_error("Cannot sync the binary log '%s': %s", name, strerror(errno));
     return true;
   }

@@ -142,13 +142,13 @@ def test_the_log_is_synced_in_the_background(new_server):
     server = new_server()
     sql = start_with_rows(server, CARRYING, rows=1)
     wait_for(lambda: sql.status("Binlog_in_redo_background_syncs") == 1)
-    with traced(server, "-e", "trace=fdatasync") as trace:
+    with traced(server, "-e", "trace=fsync") as trace:
         sql(INSERT)
         wait_for(lambda: sql.status("Binlog_in_redo_background_syncs") == 2)
     assert "log.000001>" in trace.read_text()
 
 
-@pytest.mark.parametrize("call, verb", [("pwrite64", "write"), ("fdatasync", "sync")])
+@pytest.mark.parametrize("call, verb", [("pwrite64", "write"), ("fsync", "sync")])
 def test_a_failure_after_the_commit_point_is_fatal_and_loses_nothing(new_server, call, verb):
     server = new_server()
     server.listen_on_loopback()

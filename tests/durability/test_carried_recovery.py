@@ -239,7 +239,7 @@ def test_a_checkpoint_syncs_what_it_passes(new_server, checkpoint):
     sql = start_with_rows(server, CARRYING, rows=1)
     wait_for(lambda: sql.status("Binlog_in_redo_background_syncs"))
     log, _ = active_log(server, sql)
-    with held_at(server, "fdatasync", log) as wait_until_held:
+    with held_at(server, "fsync", log) as wait_until_held:
         sql("INSERT INTO t VALUES (-1, '')")
         lsn = sql.status("Innodb_lsn_current")
         sql("SET GLOBAL innodb_max_dirty_pages_pct = 0.0001")

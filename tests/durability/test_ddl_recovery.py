@@ -96,7 +96,7 @@ def test_a_kill_before_the_statement_is_logged(new_server, statements):
 def test_a_kill_after_the_statement_is_logged(new_server, statements):
     server = new_server()
     before = contents(start_with_tables(server))
-    kill_at(server, "fdatasync", server.datadir / "log.000001", statements)
+    kill_at(server, "fsync", server.datadir / "log.000001", statements)
     assert assert_agreement(server, server.start(DURABLE)) != before
 
 

@@ -26,12 +26,12 @@ def rows_on_both(new_server, server, sql):
 @pytest.mark.parametrize(
     "options, call, file, statement, verb",
     [
-        (DURABLE, "fdatasync", "log.000001", INSERT, "sync"),
-        (PREALLOCATING, "fdatasync", "log.000001", INSERT, "sync"),
+        (DURABLE, "fsync", "log.000001", INSERT, "sync"),
+        (PREALLOCATING, "fsync,fdatasync", "log.000001", INSERT, "sync"),
         (DURABLE, "write", "log.000001", INSERT, "write"),
-        (DURABLE, "fdatasync", "log.000001", "FLUSH BINARY LOGS", "sync"),
+        (DURABLE, "fsync", "log.000001", "FLUSH BINARY LOGS", "sync"),
         (PREALLOCATING, "ftruncate", "log.000001", "FLUSH BINARY LOGS", "shorten"),
-        (DURABLE, "fdatasync", "log.index", "FLUSH BINARY LOGS", "rotate"),
+        (DURABLE, "fsync", "log.index", "FLUSH BINARY LOGS", "rotate"),
     ],
 )
 def test_abort_server_keeps_the_replica_equal(new_server, options, call, file, statement, verb):
@@ -49,7 +49,7 @@ def test_a_failed_rotation_leaves_the_old_log_to_be_recovered(new_server):
     server = new_server()
     sql = start_with_rows(server, [*DURABLE, "--max-binlog-size=65536"], rows=1)
     rotating = "INSERT INTO t VALUES (-1, REPEAT('x', 70000))"
-    fail(server, sql, "fdatasync", server.datadir / "log.index", rotating)
+    fail(server, sql, "fsync", server.datadir / "log.index", rotating)
     assert server.wait_for_exit() == -signal.SIGABRT
     assert server.start(DURABLE).value("SELECT COUNT(*) FROM t") == 2
 
@@ -58,7 +58,7 @@ def test_ignore_error_is_stock_and_diverges(new_server):
     server = new_server()
     server.listen_on_loopback()
     sql = start_with_rows(server, [*DURABLE, "--binlog-error-action=IGNORE_ERROR"], rows=18)
-    fail(server, sql, "fdatasync", active_log(server, sql)[0], INSERT)
+    fail(server, sql, "fsync", active_log(server, sql)[0], INSERT)
     assert rows_on_both(new_server, server, sql) == [19, 20]
 
 

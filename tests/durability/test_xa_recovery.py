@@ -17,7 +17,7 @@ AWKWARD = [
 
 
 def crash_within(server, sql, *statements):
-    with held_at(server, "fdatasync", active_log(server, sql)[0]) as wait_until_held:
+    with held_at(server, "fsync", active_log(server, sql)[0]) as wait_until_held:
         in_background(server, *statements)
         wait_until_held()
         server.send_signal(signal.SIGKILL)
