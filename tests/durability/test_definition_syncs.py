@@ -8,7 +8,7 @@ import pytest
 from binlogs import DURABLE, start_with_rows
 from tracing import traced
 
-CHANGES_AND_SYNCS = ["-e", "trace=fdatasync,/^(rename|unlink|mkdir|rmdir)"]
+CHANGES_AND_SYNCS = ["-e", "trace=fsync,fdatasync,/^(rename|unlink|mkdir|rmdir)"]
 
 
 def failing_sync(server, path):
@@ -37,7 +37,8 @@ def test_the_folder_is_synced_between_its_change_and_the_log(new_server, options
     ]:
         with traced(server, *CHANGES_AND_SYNCS) as trace:
             sql(statement)
-        before_log = trace.read_text().partition("log.000001>")[0]
+        before_log, log, _ = trace.read_text().partition("log.000001>")
+        assert bool(log) == ("--log-bin=log" in options), statement
         after_change = re.split(r'\.frm"|dir\("\./d', before_log)
         assert len(after_change) > 1, statement
         is_synced = bool(re.search(rf"fdatasync\(\d+<[^>]*/{folder}>", after_change[-1]))

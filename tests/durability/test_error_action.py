@@ -31,6 +31,7 @@ def rows_on_both(new_server, server, sql):
         (DURABLE, "write", "log.000001", INSERT, "write"),
         (DURABLE, "fsync", "log.000001", "FLUSH BINARY LOGS", "sync"),
         (PREALLOCATING, "ftruncate", "log.000001", "FLUSH BINARY LOGS", "shorten"),
+        (DURABLE, "fdatasync", "log.index", "FLUSH BINARY LOGS", "rotate"),
         (DURABLE, "fsync", "log.index", "FLUSH BINARY LOGS", "rotate"),
     ],
 )
@@ -45,11 +46,14 @@ def test_abort_server_keeps_the_replica_equal(new_server, options, call, file, s
     assert on_primary == on_replica >= 19
 
 
-def test_a_failed_rotation_leaves_the_old_log_to_be_recovered(new_server):
+@pytest.mark.parametrize(
+    "call, file", [("fdatasync", "log.index"), ("fsync", "log.000002"), ("fsync", "log.index")]
+)
+def test_a_failed_rotation_leaves_the_old_log_to_be_recovered(new_server, call, file):
     server = new_server()
     sql = start_with_rows(server, [*DURABLE, "--max-binlog-size=65536"], rows=1)
     rotating = "INSERT INTO t VALUES (-1, REPEAT('x', 70000))"
-    fail(server, sql, "fsync", server.datadir / "log.index", rotating)
+    fail(server, sql, call, server.datadir / file, rotating)
     assert server.wait_for_exit() == -signal.SIGABRT
     assert server.start(DURABLE).value("SELECT COUNT(*) FROM t") == 2
 

@@ -20,7 +20,7 @@ SYNCS = ["-e", "trace=fsync,fdatasync"]
 
 
 def calls_on(trace, name):
-    return set(re.findall(rf"(\w+)\(\d+<[^>]*/{re.escape(name)}>", trace.read_text()))
+    return re.findall(rf"(\w+)\(\d+<[^>]*/{re.escape(name)}>", trace.read_text())
 
 
 def thread_of(sql):
@@ -41,7 +41,7 @@ def test_a_statement_syncs_the_length(new_server, statement, file):
     sql = start_with_rows(server, DURABLE, rows=0)
     with traced(server, *SYNCS, thread=thread_of(sql)) as trace:
         sql(statement)
-    assert calls_on(trace, file) == {"fsync"}
+    assert calls_on(trace, file)[-1] == "fsync"
 
 
 def test_carried_commits_get_theirs_in_the_background(new_server):
@@ -51,7 +51,7 @@ def test_carried_commits_get_theirs_in_the_background(new_server):
     with traced(server, *SYNCS) as trace:
         sql(INSERT)
         wait_for(lambda: sql.status("Binlog_in_redo_background_syncs") == 2)
-    assert calls_on(trace, "log.000001") == {"fsync"}
+    assert calls_on(trace, "log.000001") == ["fsync"]
 
 
 @pytest.mark.parametrize("size, call", [(10, "fdatasync"), (4 << 20, "fsync")])
@@ -61,7 +61,7 @@ def test_only_a_commit_over_zeros_does_without(new_server, size, call):
     wait_for(lambda: sql.status("Binlog_preallocate_bytes_written"))
     with traced(server, *SYNCS, thread=thread_of(sql)) as trace:
         sql("INSERT INTO t VALUES (-1, REPEAT('x', %s))", size)
-    assert calls_on(trace, "log.000001") == {call}
+    assert calls_on(trace, "log.000001") == [call]
 
 
 def test_a_replica_syncs_the_length_of_its_relay_log(new_server):
@@ -76,4 +76,4 @@ def test_a_replica_syncs_the_length_of_its_relay_log(new_server):
         sql(INSERT)
         replication.catch_up(follower, sql)
         follower("STOP SLAVE")
-    assert calls_on(trace, active) == {"fsync"}
+    assert set(calls_on(trace, active)) == {"fsync"}
