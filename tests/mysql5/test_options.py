@@ -141,6 +141,14 @@ def test_a_typical_file(site, name, refused, query, expected):
     assert "[ERROR]" not in site.ours.log.read_text()
 
 
+@pytest.mark.parametrize("option", ["--skip-innodb", "--innodb=OFF"])
+def test_innodb_cannot_be_turned_off(site, option):
+    query = "SELECT support FROM information_schema.engines WHERE engine = 'InnoDB'"
+    with site.on_mysql(option) as sql:
+        expected = sql(query)
+    assert site.take_over(option)(query) == expected
+
+
 def test_the_last_setting_counts_and_warns_once(new_server):
     server = new_server()
     twice = ["--log-timestamps=UTC", "--log_timestamps", "UTC"]

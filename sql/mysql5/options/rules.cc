@@ -79,6 +79,10 @@ Verdict doublewrite(const Option &option, const Rule &) {
   return becomes(option.name + (option.is_on() ? "=1" : "=0"));
 }
 
+Verdict innodb(const Option &option, const Rule &rule) {
+  return option.is_one_of("0|OFF|FALSE") ? ignored(option, rule) : kept(option);
+}
+
 Verdict checksums(const Option &option, const Rule &) {
   if (!option.is_one_of("innodb|none|strict_innodb|strict_none")) return kept(option);
   return {{"innodb-checksum-algorithm=crc32"}, "pages are written with crc32", ""};
@@ -248,6 +252,7 @@ const Rule kRules[] = {
   {"disable-partition-engine-check", ignored, kObsolete, nullptr},
   {"federated", replaced, "plugin-load-add=ha_federatedx", nullptr},
   {"ignore-builtin-innodb", ignored, "the built-in InnoDB is the newest", nullptr},
+  {"innodb", innodb, "InnoDB is always on, as in MySQL 5.7", nullptr},
   {"innodb-additional-mem-pool-size", ignored, kObsolete, nullptr},
   {"innodb-api-*", ignored, "the memcached plugin is not loaded", nullptr},
   {"innodb-change-buffer-max-size", gone_in_11, "there is no change buffer", nullptr},
