@@ -3,12 +3,20 @@
 since. Include it after privilege.h. */
 #pragma once
 
+#include "mysql_version.h"
+
 #include "mysql5/mode.h"
 
 namespace outrider {
 namespace mysql5 {
 
 constexpr privilege_t kReplicationClient = BINLOG_MONITOR_ACL;
+#if MYSQL_VERSION_ID < 110000
+constexpr privilege_t kSplitFromSuper = GLOBAL_SUPER_ADDED_SINCE_USER_TABLE_ACLS;
+#else
+constexpr privilege_t kSplitFromSuper =
+    ALLOWED_BY_SUPER_BEFORE_101100 | ALLOWED_BY_SUPER_BEFORE_110000;
+#endif
 
 /** Each takes the privileges of which stock demands one. */
 inline privilege_t or_replication_client(privilege_t stocks) {
@@ -30,7 +38,7 @@ inline bool may_gain_slave_monitor(ulonglong access) {
 /** A global GRANT or REVOKE of an old privilege covers those that were split from it. */
 inline privilege_t with_split_privileges(privilege_t rights, bool revokes) {
   if (!is_57()) return rights;
-  if (rights & SUPER_ACL) rights |= GLOBAL_SUPER_ADDED_SINCE_USER_TABLE_ACLS;
+  if (rights & SUPER_ACL) rights |= kSplitFromSuper;
   if (revokes && rights & REPL_SLAVE_ACL) rights |= REPL_MASTER_ADMIN_ACL;
   if (revokes && rights & (REPL_SLAVE_ACL | SUPER_ACL)) rights |= SLAVE_MONITOR_ACL;
   return rights;
