@@ -151,7 +151,7 @@ PROBES = [
     "SET GLOBAL read_only = @@read_only",
     "SET sql_log_bin = 0",
     "PURGE BINARY LOGS BEFORE '2000-01-01'",
-    "FLUSH LOCAL STATUS",
+    "FLUSH LOCAL USER_RESOURCES",
     "SELECT * FROM test.probe",
     "UPDATE test.probe SET a = 1 WHERE FALSE",
     "DELETE FROM test.probe WHERE FALSE",

@@ -14,8 +14,15 @@ constexpr privilege_t kReplicationClient = BINLOG_MONITOR_ACL;
 #if MYSQL_VERSION_ID < 110000
 constexpr privilege_t kSplitFromSuper = GLOBAL_SUPER_ADDED_SINCE_USER_TABLE_ACLS;
 #else
+/** REPLICATION CLIENT is not among them: 5.7 grants and revokes it by itself. */
 constexpr privilege_t kSplitFromSuper =
-    ALLOWED_BY_SUPER_BEFORE_101100 | ALLOWED_BY_SUPER_BEFORE_110000;
+    (ALLOWED_BY_SUPER_BEFORE_101100 | ALLOWED_BY_SUPER_BEFORE_110000) &
+    ~kReplicationClient;
+
+/** @param stocks  what stock adds to an old account that has SUPER */
+inline privilege_t added_to_super(privilege_t stocks) {
+  return is_57() ? stocks & kSplitFromSuper : stocks;
+}
 #endif
 
 /** Each takes the privileges of which stock demands one. */
