@@ -32,6 +32,9 @@ def test_variables_keep_their_values(site, file):
     actual = dict(site.take_over(*options)("SHOW GLOBAL VARIABLES"))
     shared = expected.keys() & actual.keys()
     assert len(shared) > 350
+    if not actual["version"].startswith("10."):
+        # Later series make up a certificate, and hide a folder of their own.
+        shared -= {"have_ssl", "ignore_db_dirs"}
     reasons = (CASES / "variables.tsv").read_text().splitlines()[1:]
     excused = re.compile("|".join(line.partition("\t")[0] for line in reasons))
     differing = {
