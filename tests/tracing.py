@@ -45,6 +45,10 @@ def held_at(server, call, path, occurrence=1):
         yield lambda: wait_for(lambda: trace.read_text().count(f"{call}(") >= occurrence)
 
 
+def thread_of(sql):
+    return sql.value("SELECT TID FROM information_schema.PROCESSLIST WHERE ID = CONNECTION_ID()")
+
+
 def thread_named(server, name):
     for task in Path(f"/proc/{server.pid}/task").iterdir():
         with suppress(OSError):

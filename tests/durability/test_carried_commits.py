@@ -17,7 +17,7 @@ from binlogs import (
     start_with_rows,
     wait_for,
 )
-from tracing import held_at, traced
+from tracing import held_at, thread_of, traced
 
 from rig import replication
 
@@ -51,8 +51,7 @@ def insert_concurrently(server, clients, rows):
 def test_how_many_files_a_commit_syncs(new_server, options, files):
     server = new_server()
     sql = start_with_rows(server, options + QUIET, rows=1)
-    thread = sql.value("SELECT TID FROM information_schema.PROCESSLIST WHERE ID = CONNECTION_ID()")
-    with traced(server, "-e", "trace=fsync,fdatasync", thread=thread) as trace:
+    with traced(server, "-e", "trace=fsync,fdatasync", thread=thread_of(sql)) as trace:
         for row in range(1, 21):
             sql("INSERT INTO t VALUES (%s, '')", row)
     synced = Counter(re.findall(r"sync\(\d+<[^>]*/([^/>]+)>", trace.read_text()))

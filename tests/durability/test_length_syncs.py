@@ -11,7 +11,7 @@ from binlogs import (
     start_with_rows,
     wait_for,
 )
-from tracing import traced
+from tracing import thread_of, traced
 
 from rig import replication
 
@@ -21,10 +21,6 @@ SYNCS = ["-e", "trace=fsync,fdatasync"]
 
 def calls_on(trace, name):
     return re.findall(rf"(\w+)\(\d+<[^>]*/{re.escape(name)}>", trace.read_text())
-
-
-def thread_of(sql):
-    return sql.value("SELECT TID FROM information_schema.PROCESSLIST WHERE ID = CONNECTION_ID()")
 
 
 @pytest.mark.parametrize(

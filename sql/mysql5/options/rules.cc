@@ -12,6 +12,8 @@ namespace mysql5 {
 
 namespace {
 
+const char kOff[] = "0|OFF|FALSE";
+
 bool is_listed(const std::string &word, const char *list) {
   Option option;
   option.value = word;
@@ -80,7 +82,7 @@ Verdict doublewrite(const Option &option, const Rule &) {
 }
 
 Verdict innodb(const Option &option, const Rule &rule) {
-  return option.is_one_of("0|OFF|FALSE") ? ignored(option, rule) : kept(option);
+  return option.is_one_of(kOff) ? ignored(option, rule) : kept(option);
 }
 
 Verdict checksums(const Option &option, const Rule &) {
@@ -168,7 +170,6 @@ Verdict plugins(const Option &option, const Rule &) {
   return option.name == "plugin-load" ? becomes("skip-plugin-load") : Verdict();
 }
 
-const char kOff[] = "0|OFF|FALSE";
 const char kTuning[] = "it only tunes MySQL";
 const char kObsolete[] = "it is obsolete";
 const char kLogging[] = "it only changes what is logged";
