@@ -35,6 +35,15 @@ OBSTACLES = {
         "View `test`.`v`",
         "CREATE VIEW v AS SELECT * FROM performance_schema.global_variables",
     ),
+    "system column in a view": (
+        "View `test`.`v` after the upgrade",
+        "CREATE VIEW v AS SELECT password_last_changed FROM mysql.user",
+    ),
+    "foreign key to a system table": (
+        "The foreign key `zone` of `test`.`t`",
+        "CREATE TABLE t (a INT UNSIGNED,"
+        " CONSTRAINT zone FOREIGN KEY (a) REFERENCES mysql.time_zone (Time_zone_id))",
+    ),
     "generated value": (
         TABLE,
         "CREATE TABLE t (a INT, b VARCHAR(99) AS (JSON_OBJECT('z', a, 'a', a)) STORED)",
@@ -131,10 +140,12 @@ def test_an_option_that_only_the_server_can_judge(site, option):
     assert any(part in report for part in ("no-such-option", "missing.pem", "'X'"))
 
 
-def test_no_room_for_a_copy(new_site, new_disk):
+# Only CHECK TABLE FOR UPGRADE asks for a copy of the second.
+@pytest.mark.parametrize("column", ["JSON", "CHAR(2) COLLATE ucs2_general_mysql500_ci KEY"])
+def test_no_room_for_a_copy(new_site, new_disk, column):
     disk = new_disk(size_mib=200)
     site = new_site(parent=disk.files)
-    site.prepare("CREATE TABLE t (a JSON)")
+    site.prepare(f"CREATE TABLE t (a {column})")
     assert "The folder" in site.refusal("--innodb-log-file-size=100M")
     fill_up(disk.files)
     assert "it must be copied, and the disk has no room" in site.refusal()
@@ -156,6 +167,15 @@ def test_the_upgrade_of_the_system_tables_is_rehearsed(site):
         # The upgrade cuts these two names to the same 64 letters.
         "INSERT INTO mysql.db (Host, Db, User)"
         " VALUES ('h', REPEAT('d', 69), 'u'), ('h', REPEAT('d', 70), 'u')",
+    )
+    assert refused_objects(site.refusal()) == {"The system tables"}
+
+
+def test_the_upgrade_of_innodbs_system_tables_is_rehearsed(site):
+    site.prepare(
+        "ALTER TABLE mysql.servers MODIFY Username CHAR(140) NOT NULL UNIQUE",
+        "INSERT INTO mysql.servers (Server_name, Username)"
+        " VALUES ('a', REPEAT('u', 139)), ('b', REPEAT('u', 140))",
     )
     assert refused_objects(site.refusal()) == {"The system tables"}
 

@@ -214,6 +214,36 @@ def test_the_first_revision_is_upgraded(machine, data, first_revision):
     assert found == found_by_stock == data and "outrider" not in stock
 
 
+def test_mysqls_directory_is_held_until_the_dba_lets_go(bare, mysql_template, tmp_path):
+    machine = bare.copy(tmp_path / "root")
+    shutil.copytree(mysql_template, machine.root / "srv/db")
+    settings = machine.root / "etc/mysql"
+    (settings / "mysql.conf.d").mkdir(parents=True)
+    (settings / "mysql.cnf").write_text(
+        "!includedir /etc/mysql/conf.d/\n!includedir /etc/mysql/mysql.conf.d/\n"
+    )
+    (settings / "mysql.conf.d/mysqld.cnf").write_text(
+        "[mysqld]\nuser=mysql\ndatadir=/srv/db\nsocket=/run/mysqld/mysqld.sock\n"
+        "pid-file=/run/mysqld/mysqld.pid\nlog_bin=shop\nserver_id=7\nread_only\n"
+        "bind-address=127.0.0.1\n"
+    )
+    files = "find /srv/db -type f | sort | xargs md5sum"
+    _, before, installing, after, _, after_start, _, found, _ = steps(
+        machine,
+        "useradd --system mysql; chown -R mysql: /srv/db",
+        files,
+        f"{APT} install /outrider.deb",
+        files,
+        "mariadbd",
+        files,
+        f"rm /etc/mysql/conf.d/outrider-hold.cnf; {START}",
+        f"{QUERY} 'SELECT @@datadir, @@log_bin_basename, @@read_only, @@mysql_compat'",
+        STOP,
+    )
+    assert "no server is started" in installing and before == after == after_start
+    assert found.split() == ["/srv/db/", "/srv/db/shop", "1", "5.7"]
+
+
 def test_a_new_machine_gets_no_open_account(bare, tmp_path):
     logins = "; ".join(
         f"if setpriv --reuid=nobody mariadb {how} --execute 'DO 1'; then echo OPEN; fi"

@@ -6,8 +6,8 @@
 
 #include "mysql5/files.h"
 #include "mysql5/options/arguments.h"
+#include "rehearsal.h"
 #include "shadow.h"
-#include "upgrade.h"
 
 namespace outrider {
 namespace mysql5 {
@@ -20,12 +20,6 @@ static void check_database(Report &report, const std::string &folder) {
         !get_charset_by_name(&line[key.size()], MYF(MY_UTF8_IS_UTF8MB3)))
       report.refuse("its collation " + line.substr(key.size()) + " does not exist here",
                     "ALTER DATABASE " + name + " CHARACTER SET utf8mb4;");
-}
-
-static void rehearse_upgrade(Sql &sql, Report &report) try {
-  if (report.visit("The system tables")) rehearse_system_tables(sql);
-} catch (const Failure &failure) {
-  report.refuse(failure.what(), "");
 }
 
 void check(bool has_data, const std::string &real_directory, Report &report) {
@@ -41,7 +35,7 @@ void check(bool has_data, const std::string &real_directory, Report &report) {
   });
   check_stored_code(context);
   // Last, because it changes the shadow.
-  if (has_data && report.findings.empty()) rehearse_upgrade(sql, report);
+  if (has_data && report.findings.empty()) rehearse_upgrade(context);
 }
 
 }  // namespace mysql5

@@ -25,8 +25,6 @@ bool accepts_definition(Sql &sql, const Object &table) {
 
 /** Values that 5.7 tells apart may be equal here. */
 void check_unique(const Check &check, const Object &table, const Index &index) {
-  if (!index.is_unique || !(index.has_virtual_part || index.has_doubtful_collation))
-    return;
   std::string query = "SELECT 1 FROM " + table.quoted_name() + " USE INDEX () WHERE TRUE";
   for (const std::string &part : index.parts) query += " AND " + part + " IS NOT NULL";
   query += " GROUP BY " + index.part_list() + " HAVING COUNT(*) > 1 LIMIT 1";
@@ -84,7 +82,9 @@ void check_room(const Check &check, const Object &table, const TableFacts &facts
 
 }  // namespace
 
-void check_copy(const Check &check, const Object &table, const TableFacts &facts) {
+void check_copy(const Check &check, const Object &table, const TableFacts &facts,
+                bool is_outdated) {
+  const bool is_copied = is_outdated || needs_copy(facts);
   Sql &sql = check.sql;
   Report &report = check.report;
   const std::string name = table.quoted_name();
@@ -95,7 +95,7 @@ void check_copy(const Check &check, const Object &table, const TableFacts &facts
     indexes = indexes_of(opened);
     if (facts.has_json || facts.has_generated) check_rows(check, opened, table);
     if (report.findings.size() != earlier_findings) return;
-    if (needs_copy(facts))
+    if (is_copied)
       layout.has_homeless_row = has_homeless_row(opened);
     else
       layout = verify_layout(opened, false);
@@ -105,12 +105,15 @@ void check_copy(const Check &check, const Object &table, const TableFacts &facts
     report.refuse("one of its rows would fit none of its partitions",
                   "ALTER TABLE " + name + " REMOVE PARTITIONING;");
   if (report.findings.size() != earlier_findings) return;
-  if (!needs_copy(facts) && layout.fault.empty()) return report.prove(name);
+  if (!is_copied && layout.fault.empty()) return report.prove(name);
 
   if (!accepts_definition(sql, table))
     return report.refuse(sql.error,
                          "ALTER TABLE " + name + " ...; (without what the error names)");
-  for (const Index &index : indexes) check_unique(check, table, index);
+  for (const Index &index : indexes)
+    if (index.is_unique &&
+        (is_outdated || index.has_virtual_part || index.has_doubtful_collation))
+      check_unique(check, table, index);
   check_room(check, table, facts);
 }
 

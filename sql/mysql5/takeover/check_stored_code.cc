@@ -218,9 +218,6 @@ class CodeCheck {
     return problem.empty();
   }
 
-  static constexpr const char *kThenRewrite =
-      "; (then create it without what the error names)";
-
   const Check &m_check;
   Sql &m_sql;
   std::set<std::string> m_functions;

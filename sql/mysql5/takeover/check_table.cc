@@ -8,6 +8,8 @@
 #include <fstream>
 
 #include "mysql5/files.h"
+#include "rehearsal.h"
+#include "upgrade.h"
 
 namespace outrider {
 namespace mysql5 {
@@ -91,8 +93,12 @@ void check_table(const Check &check, const Object &table) {
                         : "ALTER TABLE " + name + " ...; (without what the error names)");
     return;
   }
-  if (check.has_data && (facts.is_laid_out_by_server || needs_copy(facts)))
-    check_copy(check, table, facts);
+  if (!check.has_data) return;
+  const bool is_outdated = !needs_copy(facts) && !is_up_to_date(sql, table);
+  if (is_outdated && cannot_be_copied(facts))
+    rehearse_repair(check, table);
+  else if (is_outdated || facts.is_laid_out_by_server || needs_copy(facts))
+    check_copy(check, table, facts, is_outdated);
 }
 
 }  // namespace mysql5

@@ -78,17 +78,27 @@ bool upgrade_table(Sql &sql, Report &report, const Object &table) {
   if (!sql.can_open(name)) return false;
   if (!facts.partitioning.empty() && exists(table.path + ".par"))
     sync_path(table.path + ".par");
-  if (ends_ok(sql, "CHECK TABLE " + name + " FOR UPGRADE") ||
-      sql.error.find("doesn't support check") != std::string::npos)
-    return true;
-  // REPAIR drops the rows that a copy would stop at, so it is only for what cannot be
-  // copied.
-  return facts.engine == "ARCHIVE" || facts.engine == "CSV"
-             ? ends_ok(sql, "REPAIR TABLE " + name)
-             : copy_table(sql, report, table);
+  if (is_up_to_date(sql, table)) return true;
+  return cannot_be_copied(facts) ? repair_table(sql, table)
+                                 : copy_table(sql, report, table);
 }
 
 }  // namespace
+
+bool is_up_to_date(Sql &sql, const Object &table) {
+  return ends_ok(sql, "CHECK TABLE " + table.quoted_name() + " FOR UPGRADE") ||
+         sql.error.find("doesn't support check") != std::string::npos;
+}
+
+bool repair_table(Sql &sql, const Object &table) {
+  return ends_ok(sql, "REPAIR TABLE " + table.quoted_name());
+}
+
+bool upgrade_view(Sql &sql, const Object &view) {
+  // MySQL numbers a view's ALGORITHM the other way round.
+  return ends_ok(sql, "REPAIR VIEW " + view.quoted_name() + " FROM MYSQL") &&
+         sql.can_open(view.quoted_name());
+}
 
 void upgrade(Report &report) {
   Sql sql;
@@ -111,11 +121,8 @@ void upgrade(Report &report) {
   });
   for_each_object([&](const Object &view) {
     if (!view.is_view()) return;
-    const std::string name = view.quoted_name();
-    report.visit("View " + name);
-    // MySQL numbers a view's ALGORITHM the other way round.
-    if (!ends_ok(sql, "REPAIR VIEW " + name + " FROM MYSQL") || !sql.can_open(name))
-      report.refuse(sql.error, "");
+    report.visit("View " + view.quoted_name());
+    if (!upgrade_view(sql, view)) report.refuse(sql.error, "");
   });
   for (const Finding &finding : report.findings)
     sql_print_error("Upgrade: %s: %s", finding.object.c_str(), finding.problem.c_str());

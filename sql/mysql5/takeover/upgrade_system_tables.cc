@@ -61,6 +61,13 @@ bool is_expected(unsigned error) {
   return false;
 }
 
+/** The server then asks every engine for the table, and a read-only InnoDB objects. */
+bool drops_absent_table(const Sql &sql, const std::string &statement) {
+  const char start[] = "DROP TABLE IF EXISTS";
+  return sql.met_read_only_engine() &&
+         !strncasecmp(statement.c_str(), start, strlen(start));
+}
+
 void run_script(Sql &sql, const char *statement_start, bool is_rehearsal) {
   sql.run("USE mysql");
   const bool has_proxies = exists("mysql/proxies_priv.frm");
@@ -77,10 +84,11 @@ void run_script(Sql &sql, const char *statement_start, bool is_rehearsal) {
     const std::string had_proxies = "set @had_proxies_priv_table=";
     if (!statement.compare(0, had_proxies.size(), had_proxies))
       statement = had_proxies + (has_proxies ? '1' : '0');
+    if (is_rehearsal && statement == "set enforce_storage_engine=NULL") continue;
     if (!strncasecmp(*entry, statement_start, strlen(statement_start)) &&
         strcasecmp(statement.c_str(), "flush privileges") != 0 &&
         !sql.attempt(statement) && !is_expected(sql.error_code) &&
-        !(is_rehearsal && sql.met_read_only_engine()))
+        !(is_rehearsal && drops_absent_table(sql, statement)))
       throw Failure("cannot upgrade the system tables: " + sql.error +
                     ", in: " + statement.substr(0, 200));
   }
@@ -126,10 +134,13 @@ void drop_mysqls_sys(Sql &sql) {
 
 void upgrade_routine_table(Sql &sql) { run_script(sql, "ALTER TABLE proc", false); }
 
-void rehearse_system_tables(Sql &sql) {
-  set_ignored_accounts_aside(sql);
+void convert_system_tables(Sql &sql, bool is_rehearsal) {
+  if (!exists("mysql/global_priv.frm")) set_ignored_accounts_aside(sql);
+  sql.run(std::string("DELETE FROM mysql.plugin WHERE ") + kIsBuiltIn);
   drop_mysqls_sys(sql);
-  run_script(sql, "", true);
+  run_script(sql, "", is_rehearsal);
+  sql.run("SET sql_mode = ''");
+  sql.run("FLUSH TABLES");
 }
 
 void upgrade_system_tables(Sql &sql) {
@@ -139,13 +150,7 @@ void upgrade_system_tables(Sql &sql) {
   else if (!exists("mysql/global_priv.frm"))
     save_tables();
 
-  if (exists(kSaved)) set_ignored_accounts_aside(sql);
-  sql.run(std::string("DELETE FROM mysql.plugin WHERE ") + kIsBuiltIn);
-  drop_mysqls_sys(sql);
-  run_script(sql, "", false);
-  sql.run("SET sql_mode = ''");
-  sql.run("FLUSH TABLES");
-
+  convert_system_tables(sql, false);
   if (!exists(kSaved)) return;
   for (const std::string &name : names_in("mysql")) sync_path("mysql/" + name);
   move(kSaved, kDraft);
