@@ -39,6 +39,41 @@ def load(sql: Session, rows: int = ROWS) -> None:
         raise Stop(f"the table has {loaded} rows, not {rows}")
 
 
+def load_tenants(sql: Session) -> None:
+    sql("CREATE TABLE tenants (tenant INT, id INT, pad CHAR(200), PRIMARY KEY (tenant, id))")
+    sql(f"INSERT INTO tenants SELECT 7, id, pad FROM t {_ORDER.format('id')}")
+    sql("ANALYZE TABLE tenants")
+
+
+def load_blobs(sql: Session) -> None:
+    """1,500 values of 10 to 60 KB, which were not written in the order of their keys."""
+    sql("CREATE TABLE blobs (id INT PRIMARY KEY, body LONGBLOB)")
+    sql("INSERT INTO blobs VALUES (0, '')")
+    sql(
+        "INSERT INTO blobs SELECT seq, REPEAT(MD5(seq), 320 + CRC32(seq) % 1600)"
+        f" FROM seq_1_to_1500 {_ORDER.format('seq')}"
+    )
+
+
+def load_partitions(sql: Session) -> None:
+    sql("CREATE TABLE parts (id INT PRIMARY KEY, grp INT, pad CHAR(200), KEY (grp)) CHARSET latin1"
+        " PARTITION BY HASH (id) PARTITIONS 64")
+    # Each value of grp is once in each partition.
+    sql("INSERT INTO parts SELECT id, id DIV 64, pad FROM t")
+    sql("ANALYZE TABLE parts")
+
+
+# Beside t, for the workloads that name them.
+EXTRA_TABLES = {"tenants": load_tenants, "blobs": load_blobs, "parts": load_partitions}
+
+
+def evict(sql: Session) -> None:
+    """Empties the buffer pool of a server that cannot be restarted, but for a few MiB."""
+    size = sql.value("SELECT @@innodb_buffer_pool_size")
+    sql("SET GLOBAL innodb_buffer_pool_size = 8 << 20")
+    sql("SET GLOBAL innodb_buffer_pool_size = %s", size)
+
+
 def export(sql: Session, file: Path) -> None:
     """For MySQL, which has no sequences. Keeps the order of insertion."""
     sql(f"SELECT * FROM t WHERE id > 0 {_ORDER.format('id')} INTO OUTFILE %s", str(file))

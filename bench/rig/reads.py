@@ -2,7 +2,7 @@
 """Runs the read workloads, each time on a server that has just started."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from lib.command import Stop
@@ -23,7 +23,7 @@ def _measure(
 ) -> str:
     with server.running([*workload.options, *options]) as sql:
         # Opening the table is not what is measured.
-        sql("SELECT 1 FROM t LIMIT 0")
+        sql(f"SELECT 1 FROM t, {workload.table} AS other LIMIT 0")
         pages_before = sql.status("Innodb_pages_read")
         outcome = workload.work(server, sql)
         pages = sql.status("Innodb_pages_read") - pages_before
@@ -55,12 +55,15 @@ def _compare(
     context.record(result)
 
 
-def _template(context: Context, folder: Path, scale: int = 1) -> Server:
+def _template(context: Context, folder: Path, scale: int = 1, tables: Collection[str] = ()) -> Server:
     template = context.server("stock", folder / f"data-{scale}")
     template.create()
     roomy = [f"--innodb-buffer-pool-size={512 * scale}M", "--innodb-doublewrite=0"]
     with template.running(roomy) as sql:
         dataset.load(sql, dataset.ROWS * scale)
+        for name, load in dataset.EXTRA_TABLES.items():
+            if name in tables:
+                load(sql)
     return template
 
 
@@ -86,7 +89,7 @@ def run(context: Context, names: list[str]) -> None:
 
     with context.folder() as folder:
         context.progress(names[0], "loading the table")
-        template = _template(context, folder)
+        template = _template(context, folder, tables=[x.table for x in WORKLOADS if x.name in names])
         has_rivals = context.mysql and set(names) & set(HEADLINE)
         datadirs = _rivals(context, template, folder) if has_rivals else {}
         for disk, workloads in by_disk.items():

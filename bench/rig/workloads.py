@@ -9,7 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from .dataset import GROUP_ROWS, ROWS
+from .dataset import GROUP_ROWS, ROWS, evict
 from .server import Server, Session
 
 
@@ -31,6 +31,7 @@ class Workload:
     options: tuple[str, ...] = ()
     # Outrider is measured once with each of these; stock once for all.
     outrider_options: tuple[str, ...] = ("",)
+    table: str = "t"
 
 
 def _digest(data: bytes) -> str:
@@ -67,8 +68,10 @@ def _time_program(command: list[str]) -> Outcome:
     return Outcome(time.perf_counter() - start, _digest(output))
 
 
-def dump(server: Server, _: Session) -> Outcome:
-    return _time_program([*server.client("mariadb-dump"), "--compact", "test", "t"])
+def dump(table: str) -> Work:
+    return lambda server, _: _time_program(
+        [*server.client("mariadb-dump"), "--compact", "test", table]
+    )
 
 
 def _loop(statement: str, times: int) -> str:
@@ -140,6 +143,18 @@ def many_clients(server: Server, _: Session) -> Outcome:
     return Outcome(time.perf_counter() - start, _digest(repr(answers).encode()))
 
 
+def old_snapshot(server: Server, sql: Session) -> Outcome:
+    """A fifth of the rows have one newer version, written in no order of their keys."""
+    writer = server.connect()
+    sql("START TRANSACTION WITH CONSISTENT SNAPSHOT")
+    writer(SCAN)
+    writer(f"UPDATE t FORCE INDEX (a) SET pad = REVERSE(pad) WHERE a < {ROWS // 5}")
+    evict(writer)
+    outcome = query(SCAN, after="COMMIT")(server, sql)
+    writer(f"UPDATE t SET pad = REVERSE(pad) WHERE a < {ROWS // 5}")
+    return outcome
+
+
 HEADLINE = ("scan", "secondary-range", "join")
 
 
@@ -157,9 +172,26 @@ _WIDE_RANGES = (
     " AND grp BETWEEN 10 AND 90 AND c BETWEEN 1000 AND 150000"
 )
 
+_OUTER = "o.id BETWEEN 100000 AND 101499"
+_FOLLOWING = {
+    "join-chain": "SELECT z.pad FROM t o STRAIGHT_JOIN t y ON y.id = o.c"
+    f" STRAIGHT_JOIN t z ON z.id = y.a WHERE {_OUTER}",
+    "join-from-rows": "SELECT i.pad FROM t o STRAIGHT_JOIN t i ON i.id = o.c"
+    " WHERE o.a BETWEEN 100000 AND 101499",
+    "join-filtered": "SELECT i.pad FROM t o IGNORE INDEX (grp) STRAIGHT_JOIN t i ON i.id = o.c"
+    f" WHERE o.id BETWEEN 100000 AND 129999 AND o.grp < {ROWS // GROUP_ROWS / 20}",
+    "join-after-sort": "SELECT i.pad FROM t o IGNORE INDEX (a) STRAIGHT_JOIN t i ON i.id = o.c"
+    f" WHERE {_OUTER} ORDER BY o.a LIMIT 1500",
+    "subquery": f"SELECT (SELECT pad FROM t i WHERE i.id = o.c) AS pad FROM t o WHERE {_OUTER}",
+}
+_CONSTANT_PART = (
+    "SELECT i.pad FROM t o STRAIGHT_JOIN tenants i ON i.tenant = 7 AND i.id = o.c"
+    f" WHERE {_OUTER}"
+)
+
 WORKLOADS = [
     Workload("scan", query(SCAN), disks=("cloud", "volatile", "array", "native")),
-    Workload("dump", dump),
+    Workload("dump", dump("t")),
     Workload("scan-backward", query(_total(f"SELECT pad FROM t ORDER BY id DESC LIMIT {ROWS}"))),
     Workload("scan-small-pool", query(SCAN), options=_QUARTER_POOL),
     Workload("limit-10", query("SELECT pad FROM t WHERE id > 150000 ORDER BY id LIMIT 10")),
@@ -171,6 +203,13 @@ WORKLOADS = [
         outrider_options=tuple(f"--innodb-prefetch-pages={4 << n}" for n in range(9)),
     ),
     *[Workload(name, query(_total(rows))) for name, rows in _JUMPING.items()],
+    *[Workload(name, query(_total(rows))) for name, rows in _FOLLOWING.items()],
+    Workload("join-constant-part", query(_total(_CONSTANT_PART)), table="tenants"),
+    Workload("blobs", query("SELECT SUM(CRC32(body)) FROM blobs"), table="blobs"),
+    Workload("blobs-dump", dump("blobs"), table="blobs"),
+    Workload("old-snapshot", old_snapshot, options=LARGE_POOL),
+    Workload("analyze-table", query("ANALYZE TABLE t")),
+    Workload("partitions", query(_total("SELECT pad FROM parts WHERE grp = 2000")), table="parts"),
     Workload("join-batched", query(_total(_JUMPING["join"]), before=BKA)),
     # On a primary key, upstream batches only if it may also sort the keys.
     Workload(

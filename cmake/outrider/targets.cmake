@@ -22,7 +22,8 @@ outrider_add_sources(TARGETS sql sql_embedded
                              sql/mysql5/language sql/mysql5/options sql/mysql5/replication
                              sql/mysql5/start sql/mysql5/takeover sql/results)
 outrider_add_sources(TARGETS innobase innobase_embedded
-                     FOLDERS storage/innobase/carry storage/innobase/durability
+                     FOLDERS storage/innobase/btree_access storage/innobase/carry
+                             storage/innobase/durability
                              storage/innobase/estimate storage/innobase/prefetch)
 outrider_add_sources(TARGETS mariadb-binlog FOLDERS sql/binlog_tail)
 add_subdirectory(extra/binlog_trim)

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The time that a statement spends planning, for the slow log.
+/* The time that a statement spends planning and waiting for pages, for the slow log.
 
-It is a built-in plugin so that its variable and its sum live outside THD, whose layout
+It is a built-in plugin so that its variable and its sums live outside THD, whose layout
 stays the one that stock's plugins were compiled for. */
 #pragma once
 
 #include "my_global.h"
+
+#include "lookahead/waits.h"
 
 class THD;
 
@@ -26,7 +28,7 @@ class Timer {
   ulonglong m_start = 0;
 };
 
-/** A statement of a stored program has a sum of its own, which also goes to its caller.
+/** A statement of a stored program has sums of its own, which also go to its caller.
  */
 class NestedStatement {
  public:
@@ -38,9 +40,23 @@ class NestedStatement {
  private:
   THD *m_thd;
   ulonglong m_callers_sum = 0;
+  Waits m_callers_waits{};
 };
 
 void start_statement(THD *thd);
+
+/** For a statement that keeps the engine's statistics. */
+void add_wait(THD *thd, Waits::Kind kind, uint64_t micros, Obstacle obstacle);
+
+/** The end of the slow log's Pages_read_time line. */
+class WaitsField {
+ public:
+  explicit WaitsField(THD *thd);
+  const char *text() const { return m_text; }
+
+ private:
+  char m_text[224];
+};
 
 /** The end of the slow log's Query_time line; empty when the variable is off. */
 class LogField {

@@ -15,7 +15,7 @@ void announce(handler &file, KeySource source, uint64_t current_tag, Push push) 
   queue->reach(current_tag);
   size_t wanted = queue->wanted();
   while (wanted && !queue->full() && push(*queue, queue->size())) wanted--;
-  queue->request(file);
+  queue->request();
 }
 
 }  // namespace outrider

@@ -9,17 +9,28 @@ so nearly every object file, the same as upstream's. */
 #include "my_base.h"
 
 #include <cstdint>
+#include <vector>
 
 class Field;
 class handler;
 class THD;
+struct TABLE;
 
 namespace outrider {
 
 class RangeLookahead;
+struct Condition;
+struct Waits;
 
 /** A handle has a queue for each of these. */
-enum KeySource { kRangeList, kIndexDives, kRowPositions, kJoinKeys, kKeySources };
+enum KeySource {
+  kRangeList,
+  kIndexDives,
+  kRowPositions,
+  kJoinKeys,
+  kPartitionKeys,
+  kKeySources
+};
 
 /** Searches to come, in order. A tag names each, and keys are copied. The handlers
 may be other partitions than the queue's. */
@@ -43,8 +54,23 @@ class KeyQueue {
   /** This search begins. Removes it and those before it, or all if it is unknown. */
   virtual void reach(uint64_t tag) = 0;
 
-  /** Starts reads, and counts them in the statistics of `file`. */
-  virtual void request(handler &file) = 0;
+  /** Starts reads. */
+  virtual void request() = 0;
+};
+
+/** How a table's searches follow from the rows of an earlier table in its join. */
+struct JoinPlace {
+  /** The most parts of a key, with those of the primary key. */
+  enum : size_t { kMostParts = 64 };
+
+  /** nullptr if they do not. */
+  handler *outer = nullptr;
+  unsigned keyno = 0;
+  /** The key of the last search, for its constant parts. */
+  const uchar *key = nullptr;
+  size_t key_length = 0;
+  /** The column behind each of the other parts. */
+  const Field *sources[kMostParts] = {};
 };
 
 /** Every handler passed to it, except to serves(), must be one that it serves. */
@@ -68,13 +94,29 @@ class PrefetchEngine {
   /** While the index is open, the row of each record will be read by position. */
   virtual void expect_row_reads(handler &file) = 0;
 
-  /** @return whether link_join() should be called */
-  virtual bool wants_join(handler &inner) = 0;
+  /** Those of the running statement. */
+  virtual Waits &waits(handler &file) = 0;
 
-  /** The searches of `inner` have these fields of the rows of `outer` as their key.
-  @param outer  nullptr if the key is made in any other way */
-  virtual void link_join(handler &inner, handler *outer, const Field *const *fields,
-                         size_t n_fields) = 0;
+  /** A table can be placed in its join once it has been searched, and a page was missed.
+  The next four functions are only for a table that is not kTooEarly. */
+  enum JoinState { kTooEarly, kUnplaced, kPlaced };
+  virtual JoinState join_state(handler &file) = 0;
+  virtual void place(handler &file, const JoinPlace &place) = 0;
+  /** What a row must pass to be joined with the next table. */
+  virtual void set_condition(handler &file, const Condition &condition) = 0;
+  /** @return the table from whose rows its searches are foreseen, or nullptr */
+  virtual const TABLE *feeder_of(handler &file) = 0;
+  /** The earlier tables have their current rows, for which this one is searched. */
+  virtual void before_join_search(handler &file) = 0;
+
+  /** The insert with this tag begins.
+  @param queued  gets how many later ones have been pushed
+  @return how many more to push now */
+  virtual size_t before_insert(handler &file, uint64_t tag, size_t &queued) = 0;
+  /** @param fields  those whose values are known; they are copied */
+  virtual void push_insert(handler &file, const std::vector<const Field *> &fields,
+                           bool is_upsert, uint64_t tag) = 0;
+  virtual void request_inserts(handler &file) = 0;
 };
 
 /** Set by InnoDB while it is loaded. */

@@ -7,7 +7,7 @@
 #include "announce.h"
 #include "commit_wait.h"
 #include "hints.h"
-#include "joins.h"
+#include "coming_rows.h"
 #include "upstream_server.h"
 
 namespace outrider {
@@ -164,6 +164,30 @@ void before_sorted_row(handler &file, Lifo_buffer &positions) {
   LifoEntries entries(positions);
   announce_rows(file, positions.read_ptr1,
                 [&](size_t number) { return entries.at(number); });
+}
+
+void look_ahead_in_partitions(handler &file, unsigned current, unsigned last,
+                              const key_range &start, const key_range *end) {
+  const Partitions partitions(file);
+  handler *first = partitions.first();
+  if (!first || current == last || !start.key ||
+      !may_look_ahead(*first, file.active_index))
+    return;
+  KEY_MULTI_RANGE range{};
+  range.start_key = start;
+  if (end) range.end_key = *end;
+  // Without an end, only the first leaf is sure to be read.
+  if (!end || !end->keypart_map) range.range_flag = EQ_RANGE;
+  const uint64_t key_tag = tag_of(start.key, start.length) << 32;
+  unsigned id = current;
+  size_t passed = 0;
+  announce(
+      *first, kPartitionKeys, key_tag | current, [&](KeyQueue &queue, size_t number) {
+        for (; passed <= number && id <= last; passed++) id = partitions.next_in_use(id);
+        if (id > last) return false;
+        queue.push_range(partitions.child(id), file.active_index, range, key_tag | id);
+        return true;
+      });
 }
 
 void before_union(List<QUICK_SELECT_I> &scans) {

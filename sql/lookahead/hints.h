@@ -50,9 +50,18 @@ void before_sorted_row(handler &file, Lifo_buffer &positions);
 /** An index merge is about to read the row of each record that these scans find. */
 void before_union(List<QUICK_SELECT_I> &scans);
 
+void look_ahead_in_partitions(handler &file, unsigned current, unsigned last,
+                              const key_range &start, const key_range *end);
+
+/** One partition is about to be searched, and then those in use up to `last`. */
+inline void before_partition(handler &file, unsigned current, unsigned last,
+                             const key_range &start, const key_range *end) {
+  if (statement_has_missed) look_ahead_in_partitions(file, current, last, start, end);
+}
+
 void look_ahead_in_join(st_join_table &inner);
 
-/** A nested-loop join is about to search its inner table. */
+/** A nested-loop join or a subquery is about to search a table. */
 inline void before_join_lookup(st_join_table &inner) {
   if (statement_has_missed) look_ahead_in_join(inner);
 }

@@ -1,177 +1,208 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The coming keys of a nested-loop join. If the outer table is InnoDB's, the engine finds
-them in the outer cursor's leaf. If it is in memory, as a materialized subquery and a
-long IN list are, they are computed here from its coming rows. */
+/* Decides from which table's coming rows the searches of a nested loop or a subquery are
+foreseen. Each table is looked at once in a statement, at its second search after a miss.
+
+That feeder is the latest earlier table that gives a part of the key, or whose condition
+spares the search. The key's other columns must be carried to it: they are from the tables
+that feed it in turn, or from tables that stand still while those are read. */
 #include "partitions.h"
 
-#include "sql_partition.h"
 #include "sql_select.h"
-#include "../storage/heap/ha_heap.h"
 
-#include "announce.h"
+#include "coming_rows.h"
+#include "condition.h"
 #include "hints.h"
-#include "joins.h"
+#include "waits.h"
 
 namespace outrider {
 
 namespace {
 
-/** @return the column that the item is, or nullptr */
-const Field *as_field(Item *item) {
-  item = item->real_item();
-  return item->type() == Item::FIELD_ITEM ? static_cast<Item_field *>(item)->field
-                                          : nullptr;
+bool is_placed(JOIN_TAB &tab);
+
+handler *reader_of(const TABLE &table) {
+  return table.file ? Partitions(*table.file).only() : nullptr;
 }
 
-void link_to_outer_cursor(JOIN_TAB &inner) {
-  handler *file = Partitions(*inner.table->file).only();
-  if (!file || file->inited != handler::INDEX ||
-      file->active_index != static_cast<uint>(inner.ref.key) ||
-      !prefetch_engine->wants_join(*file))
-    return;
+bool searches_by_key(const JOIN_TAB &tab) {
+  return (tab.type == JT_EQ_REF || tab.type == JT_REF || tab.type == JT_REF_OR_NULL ||
+          tab.type == JT_UNIQUE_SUBQUERY || tab.type == JT_INDEX_SUBQUERY) &&
+         tab.ref.key >= 0 && tab.ref.key < int(tab.table->s->keys);
+}
 
-  const Field *fields[MAX_REF_PARTS];
-  TABLE *outer = nullptr;
-  uint n_fields = 0;
-  for (; n_fields < inner.ref.key_parts; n_fields++) {
-    const Field *field = fields[n_fields] = as_field(inner.ref.items[n_fields]);
-    if (!field || field->table == inner.table || (outer && field->table != outer)) break;
-    outer = field->table;
+Item *where_of(const JOIN_TAB &tab) {
+  return tab.pre_idx_push_select_cond ? tab.pre_idx_push_select_cond : tab.select_cond;
+}
+
+/** Whether the join goes on for a row that it has no match for. */
+bool is_optional(const JOIN_TAB &tab) { return tab.first_inner != nullptr; }
+
+/** Whether `table` is read outside the loop of `tab`, perhaps by an enclosing query. */
+bool precedes(const TABLE &table, const JOIN_TAB &tab) {
+  const JOIN_TAB *own = table.reginfo.join_tab;
+  if (table.const_table) return true;
+  if (!own || !own->join) return false;
+  if (own->join == tab.join) return own->bush_root_tab == tab.bush_root_tab && own < &tab;
+  return own->join->select_lex->nest_level < tab.join->select_lex->nest_level;
+}
+
+/** Whether the lookups of `feeder` can know the values of this table's columns. */
+bool can_carry(const TABLE &table, const JOIN_TAB &feeder) {
+  for (const TABLE *link = feeder.table;;) {
+    if (link == &table) return true;
+    const TABLE *before = prefetch_engine->feeder_of(*reader_of(*link));
+    if (!before)
+      return link->reginfo.join_tab && precedes(table, *link->reginfo.join_tab);
+    link = before;
   }
-  const bool linkable = n_fields == inner.ref.key_parts && outer && outer->file;
-  prefetch_engine->link_join(*file, linkable ? Partitions(*outer->file).only() : nullptr,
-                             fields, n_fields);
 }
 
-/** @return the table before this one, if it is in memory and being scanned row by row */
-JOIN_TAB *outer_in_memory(JOIN_TAB &inner) {
-  const JOIN_TAB *first = inner.bush_root_tab ? inner.bush_root_tab->bush_children->start
-                                              : inner.join->join_tab;
-  if (&inner == first) return nullptr;
-  JOIN_TAB *outer = &inner - 1;
-  if (outer->type != JT_ALL || outer->cache || outer->filesort || !outer->table)
-    return nullptr;
-  const handler &file = *outer->table->file;
-  return file.ht->db_type == DB_TYPE_HEAP && file.inited == handler::RND ? outer
-                                                                         : nullptr;
+/** Whether a value of one column can be searched for in the other. Text that is not ASCII
+may be missed, which costs only a wait. */
+bool converts_as_stored(const Field &from, const Field &to) {
+  const auto is_integer = [](const Field &field) {
+    return field.cmp_type() == INT_RESULT && field.type() != MYSQL_TYPE_YEAR;
+  };
+  const auto is_text = [](const Field &field) {
+    return field.type_handler()->is_general_purpose_string_type();
+  };
+  if (!has_plain_bytes(from) || (from.flags & BLOB_FLAG)) return false;
+  if (is_text(from) && is_text(to))
+    return from.charset() == to.charset() ||
+           (from.charset()->mbminlen == 1 && to.charset()->mbminlen == 1);
+  return (is_integer(from) && is_integer(to) && has_plain_bytes(to)) || to.eq_def(&from);
 }
 
-const HP_INFO &cursor_of(const JOIN_TAB &outer) {
-  return static_cast<const ha_heap *>(outer.table->file)->cursor();
-}
-
-/** Runs the join's own key computation on the outer table's coming rows, through a copy
-of its cursor. Everything that this overwrites is put back at the end. */
-class ComingKeys {
+/** Finds the feeder of one table. */
+class FeederSearch {
  public:
-  ComingKeys(JOIN_TAB &outer, JOIN_TAB &inner)
-      : m_outer(outer),
-        m_inner(inner),
-        m_cursor(cursor_of(outer)),
-        m_row(outer.table->record[0], outer.table->record[0] + outer.table->s->reclength),
-        m_key(inner.ref.key_buff, inner.ref.key_buff + inner.ref.key_length) {}
-  ComingKeys(const ComingKeys &) = delete;
-  ComingKeys &operator=(const ComingKeys &) = delete;
-
-  ~ComingKeys() {
-    std::copy(m_row.begin(), m_row.end(), m_outer.table->record[0]);
-    unpack();
-    std::copy(m_key.begin(), m_key.end(), m_inner.ref.key_buff);
+  explicit FeederSearch(JOIN_TAB &tab) : m_tab(tab) {
+    m_place.keyno = tab.ref.key;
+    m_place.key = tab.ref.key_buff;
+    m_place.key_length = tab.ref.key_length;
   }
 
-  /** Queues the key of the row with this number, which rises from call to call.
-  @return false if the table ends before it */
-  bool push(KeyQueue &queue, ulong row_number) {
-    int error = 0;
-    while (m_cursor.current_record < row_number && error != HA_ERR_END_OF_FILE)
-      error = heap_scan(&m_cursor, m_outer.table->record[0]);
-    if (error == HA_ERR_END_OF_FILE) return false;
-
-    TABLE_REF &ref = m_inner.ref;
-    KEY_MULTI_RANGE range{};
-    range.start_key = {ref.key_buff, ref.key_length, make_prev_keypart_map(ref.key_parts),
-                       HA_READ_KEY_EXACT};
-    range.range_flag = EQ_RANGE;
-    if (!error) unpack();
-    const bool has_key =
-        !error && !cp_buffer_from_ref(m_inner.join->thd, m_inner.table, &ref);
-    handler *reader =
-        has_key ? Partitions(*m_inner.table->file).owner_of(ref.key, range.start_key)
-                : nullptr;
-    if (reader)
-      queue.push_range(*reader, ref.key, range, row_number);
-    else
-      queue.push_nothing(row_number);
-    return true;
+  /** @return kNone also if the key is constant, and so needs no feeder */
+  Obstacle run() {
+    const Obstacle obstacle = find_sources();
+    if (obstacle != Obstacle::kNone || m_tables.empty()) return obstacle;
+    JOIN_TAB *by_key = nullptr, *by_condition = nullptr, *announced = nullptr;
+    for (JOIN_TAB *tab = previous(m_tab); tab && !by_key; tab = previous(*tab)) {
+      if (tab->cache) return Obstacle::kJoinBuffer;
+      if (gives_key(*tab->table)) by_key = tab;
+      if (!can_feed(*tab) || (is_optional(*tab) && !by_key)) continue;
+      if (!by_condition && (by_key || has_condition(*tab))) by_condition = tab;
+      if (outer_in_memory(*tab)) announced = tab;
+    }
+    // A subquery's first table is fed by the enclosing query.
+    if (!by_key && !by_condition) by_condition = enclosing_source();
+    const JOIN_TAB *feeder = by_condition ? by_condition : announced;
+    if (feeder) m_place.outer = reader_of(*feeder->table);
+    if (feeder) return Obstacle::kNone;
+    const auto is_partitioned = [](const TABLE *table) {
+      return Partitions(*table->file).first() && !reader_of(*table);
+    };
+    return std::any_of(m_tables.begin(), m_tables.end(), is_partitioned)
+               ? Obstacle::kPartitions
+               : Obstacle::kOuterRows;
   }
+
+  const JoinPlace &place() const { return m_place; }
 
  private:
-  /** A materialized subquery's row is copied to the columns that the key refers to. */
-  void unpack() const {
-    const READ_RECORD &reading = m_outer.read_record;
-    for (Copy_field *copy = reading.copy_field; copy != reading.copy_field_end; copy++)
-      copy->do_copy(copy);
+  static JOIN_TAB *previous(JOIN_TAB &tab) {
+    const JOIN_TAB *first = tab.bush_root_tab
+                                ? tab.bush_root_tab->bush_children->start
+                                : tab.join->join_tab + tab.join->const_tables;
+    return &tab > first ? &tab - 1 : nullptr;
   }
 
-  JOIN_TAB &m_outer;
-  JOIN_TAB &m_inner;
-  HP_INFO m_cursor;
-  const std::vector<uchar> m_row;
-  const std::vector<uchar> m_key;
+  static bool has_condition(const JOIN_TAB &tab) {
+    const auto is_known = [&](const TABLE &table) { return can_carry(table, tab); };
+    return !condition_on(*tab.table, where_of(tab), is_known).is_true();
+  }
+
+  Obstacle find_sources() {
+    const KEY_PART_INFO *parts = m_tab.table->key_info[m_tab.ref.key].key_part;
+    for (uint i = 0; i < m_tab.ref.key_parts; i++) {
+      Item *item = m_tab.ref.items[i];
+      const Field *field = as_field(item);
+      if (field ? field->table->const_table : item->const_item()) continue;
+      if (!field || field->table == m_tab.table) return Obstacle::kKeyExpression;
+      if (!converts_as_stored(*field, *m_tab.table->field[parts[i].fieldnr - 1]))
+        return Obstacle::kKeyConversion;
+      m_place.sources[i] = field;
+      m_tables.push_back(field->table);
+    }
+    return Obstacle::kNone;
+  }
+
+  bool gives_key(const TABLE &table) const {
+    return std::find(m_tables.begin(), m_tables.end(), &table) != m_tables.end();
+  }
+
+  bool can_feed(JOIN_TAB &tab) const {
+    const auto is_carried = [&](const TABLE *table) { return can_carry(*table, tab); };
+    if (tab.bush_children || !is_placed(tab) || reads_sorted_copies(tab)) return false;
+    // A search for one row that nobody foresaw gives no lead.
+    if (tab.type == JT_EQ_REF && !outer_in_memory(tab) &&
+        !prefetch_engine->feeder_of(*reader_of(*tab.table)))
+      return false;
+    return std::all_of(m_tables.begin(), m_tables.end(), is_carried);
+  }
+
+  JOIN_TAB *enclosing_source() const {
+    for (const TABLE *table : m_tables) {
+      JOIN_TAB *tab = table->reginfo.join_tab;
+      if (tab && tab->table == table && tab->join != m_tab.join && !tab->cache &&
+          precedes(*table, m_tab) && can_feed(*tab))
+        return tab;
+    }
+    return nullptr;
+  }
+
+  JOIN_TAB &m_tab;
+  JoinPlace m_place;
+  /** Those that give parts of the key. */
+  std::vector<const TABLE *> m_tables;
 };
 
-/** Other conversions, such as of text to a date, can warn. */
-bool converts_quietly(const Field &from, const Field &to) {
-  const Item_result kind = from.cmp_type();
-  return kind == to.cmp_type() &&
-         (kind == INT_RESULT || from.type_handler() == to.type_handler() ||
-          (from.type_handler()->is_general_purpose_string_type() &&
-           to.type_handler()->is_general_purpose_string_type()));
+void place(JOIN_TAB &tab, handler &file) {
+  FeederSearch search(tab);
+  if (searches_by_key(tab) && !outer_in_memory(tab)) {
+    const Obstacle obstacle = search.run();
+    if (obstacle != Obstacle::kNone) prefetch_engine->waits(file).obstacle = obstacle;
+  }
+  prefetch_engine->place(file, search.place());
+  // Only now is it known that the table feeds another, and so needs its condition.
+  if (handler *outer = search.place().outer) {
+    const JOIN_TAB &feeder = *outer->get_table()->reginfo.join_tab;
+    const auto is_known = [&](const TABLE &table) { return can_carry(table, feeder); };
+    prefetch_engine->set_condition(
+        *outer, condition_on(*feeder.table, where_of(feeder), is_known));
+  }
 }
 
-void announce_coming_keys(JOIN_TAB &outer, JOIN_TAB &inner) {
-  handler *file = Partitions(*inner.table->file).first();
-  if (!file || inner.table->file->inited != handler::INDEX) return;
-  const ulong current = cursor_of(outer).current_record;
-  std::unique_ptr<ComingKeys> keys;
-  announce(*file, kJoinKeys, current, [&](KeyQueue &queue, size_t number) {
-    if (!keys) {
-      // The scan may also be at its end, with NULLs for an outer join.
-      const HP_SHARE &rows = *cursor_of(outer).s;
-      if (current + 1 + number >= rows.records + rows.deleted || outer.table->null_row ||
-          !keys_have_no_side_effects(&inner))
-        return false;
-      keys.reset(new ComingKeys(outer, inner));
-    }
-    return keys->push(queue, current + 1 + number);
-  });
+/** Places the table, if its time has come. */
+bool is_placed(JOIN_TAB &tab) {
+  handler *file = tab.table ? reader_of(*tab.table) : nullptr;
+  if (!file || tab.table->reginfo.join_tab != &tab) return false;
+  const PrefetchEngine::JoinState state = prefetch_engine->join_state(*file);
+  if (state == PrefetchEngine::kUnplaced) place(tab, *file);
+  return state != PrefetchEngine::kTooEarly;
 }
 
 }  // namespace
 
-bool keys_have_no_side_effects(const JOIN_TAB *tab) {
-  if (!tab || tab->ref.key < 0 || tab->ref.key >= int(tab->table->s->keys)) return false;
-  const KEY_PART_INFO *parts = tab->table->key_info[tab->ref.key].key_part;
-  for (uint part = 0; part < tab->ref.key_parts; part++) {
-    Item *item = tab->ref.items[part];
-    if (const Field *source = as_field(item)) {
-      if (!converts_quietly(*source, *parts[part].field)) return false;
-    } else if (!item->real_item()->basic_const_item()) {
-      return false;
-    }
-  }
-  // Such a constant is copied only once, and that must be for a real lookup.
-  for (store_key **copy = tab->ref.key_copy; copy && *copy; copy++)
-    if ((*copy)->store_key_is_const()) return false;
-  return true;
-}
-
 void look_ahead_in_join(JOIN_TAB &inner) {
-  if (inner.type != JT_EQ_REF && inner.type != JT_REF) return;
+  handler *first = Partitions(*inner.table->file).first();
+  if (!first) return;
+  if (is_placed(inner)) prefetch_engine->before_join_search(*first);
+  if (!searches_by_key(inner)) return;
   if (JOIN_TAB *outer = outer_in_memory(inner))
     announce_coming_keys(*outer, inner);
-  else
-    link_to_outer_cursor(inner);
+  else if (!reader_of(*inner.table))
+    prefetch_engine->waits(*first).obstacle = Obstacle::kPartitions;
 }
 
 }  // namespace outrider

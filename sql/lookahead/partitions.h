@@ -7,6 +7,7 @@
 #include "ha_partition.h"
 #endif
 
+#include <algorithm>
 #include <vector>
 
 #include "engine.h"
@@ -47,6 +48,10 @@ class Partitions {
   handler *only() const {
     return !m_children || bitmap_bits_set(m_used) == 1 ? first() : nullptr;
   }
+
+  /** For a partitioned table. After the last one, the number is larger than any. */
+  uint next_in_use(uint id) const { return bitmap_get_next_set(m_used, id); }
+  handler &child(uint id) const { return *m_children[id]; }
 
   /** Takes the partition's number off a row position.
   @return the handler of that row; nullptr if it is not in use */

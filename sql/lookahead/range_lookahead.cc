@@ -122,7 +122,7 @@ bool RangeLookahead::next(KEY_MULTI_RANGE &range) {
     }
     take_early(*queue, range);
   }
-  queue->request(*m_file);
+  queue->request();
   return true;
 }
 

@@ -11,6 +11,7 @@
 #include "trx0trx.h"
 
 #if MYSQL_VERSION_ID < 110000
+#include "ibuf0ibuf.h"
 #include "mariadb_stats.h"
 #endif
 
@@ -21,8 +22,9 @@ namespace upstream {
 
 using MatchedFields = ulint;
 using MiniTransaction = mtr_t;
-/** While it lives, this thread's pages count in a handler's statistics. */
-using StatisticsScope = mariadb_set_stats;
+
+/** Those of the table for which this thread is in InnoDB, if they are being kept. */
+inline ha_handler_stats *active_statistics() { return mariadb_stats; }
 
 inline bool never_syncs() { return srv_file_flush_method == SRV_NOSYNC; }
 
@@ -30,14 +32,23 @@ inline ha_rows largest_estimate(ha_rows table_rows) {
   return table_rows > 1 ? table_rows / 2 : table_rows;
 }
 
+/** Then a change may leave the index's leaf unread. */
+inline bool buffers_changes(const dict_index_t &index) {
+  return innodb_change_buffering != IBUF_USE_NONE && !index.is_unique();
+}
+
+inline buf_block_t *fix_without_waiting(page_id_t id) {
+  return buf_pool.page_fix(id, nullptr, buf_pool_t::FIX_NOWAIT);
+}
+
 inline bool is_placeholder(const buf_page_t &page) {
   return buf_pool.watch_is_sentinel(page);
 }
 
 /** Takes over the caller's reference to the tablespace. */
-inline void start_read(fil_space_t &space, uint32_t page_no) {
+inline bool start_read(fil_space_t &space, uint32_t page_no) {
   buf_read_page_background(&space, page_id_t{space.id, page_no}, space.zip_size());
-  mariadb_increment_pages_prefetched(1);
+  return true;
 }
 
 inline buf_block_t *latch_shared(const dict_index_t &index, uint32_t page_no,
@@ -65,30 +76,27 @@ struct MiniTransaction : mtr_t {
 
 inline ha_rows largest_estimate(ha_rows table_rows) { return table_rows; }
 
-class StatisticsScope {
- public:
-  explicit StatisticsScope(ha_handler_stats *stats) : m_trx(current_trx()) {
-    if (m_trx) m_trx->active_handler_stats = stats && stats->active ? stats : nullptr;
-  }
-  StatisticsScope(const StatisticsScope &) = delete;
-  StatisticsScope &operator=(const StatisticsScope &) = delete;
-  ~StatisticsScope() {
-    if (m_trx) m_trx->active_handler_stats = nullptr;
-  }
-
- private:
-  trx_t *const m_trx;
-};
+inline ha_handler_stats *active_statistics() {
+  const trx_t *trx = current_trx();
+  return trx ? trx->active_handler_stats : nullptr;
+}
 
 inline bool never_syncs() { return false; }
 
+inline bool buffers_changes(const dict_index_t &) { return false; }
+
+inline buf_block_t *fix_without_waiting(page_id_t id) {
+  return buf_pool.page_fix(id, nullptr, nullptr, buf_pool_t::FIX_NOWAIT);
+}
+
 inline bool is_placeholder(const buf_page_t &) { return false; }
 
-inline void start_read(fil_space_t &space, uint32_t page_no) {
+inline bool start_read(fil_space_t &space, uint32_t page_no) {
+  const page_id_t id{space.id, page_no};
   // Given the transaction, upstream would count the page as its own read-ahead.
-  buf_read_page_background(page_id_t{space.id, page_no}, &space, nullptr);
-  const trx_t *trx = current_trx();
-  if (trx && trx->active_handler_stats) trx->active_handler_stats->pages_prefetched++;
+  buf_read_page_background(id, &space, nullptr);
+  // It does nothing if no block is free.
+  return buf_pool.page_hash_contains(id, buf_pool.page_hash.cell_get(id.fold()));
 }
 
 inline buf_block_t *latch_shared(const dict_index_t &index, uint32_t page_no, bool,
@@ -103,6 +111,12 @@ inline ha_rows estimate_rows(dict_index_t &index, btr_pos_t &start, btr_pos_t &e
 }
 
 #endif
+
+/** @return the block, for the caller to unfix; nullptr if the page is not there yet */
+inline buf_block_t *fix_if_present(page_id_t id) {
+  buf_block_t *block = fix_without_waiting(id);
+  return reinterpret_cast<intptr_t>(block) == -1 ? nullptr : block;
+}
 
 }  // namespace upstream
 }  // namespace outrider

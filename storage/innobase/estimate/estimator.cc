@@ -5,10 +5,9 @@
 #include "dict0dict.h"
 #include "ut0counter.h"
 
-#include "../prefetch/key.h"
-#include "../prefetch/node_cursor.h"
-#include "../prefetch/page_read.h"
-#include "../prefetch/traffic.h"
+#include "../btree_access/key.h"
+#include "../btree_access/tried_page.h"
+#include "../btree_access/page_read.h"
 #include "show_value.h"
 #include "needless_dives.h"
 #include "planning/row_count.h"
@@ -158,15 +157,15 @@ ha_rows rows_in_range(THD *thd, dict_index_t &index, btr_pos_t &start, btr_pos_t
 
 bool request_three_leaves(const dict_index_t &index, const rec_t *first,
                           const rec_t *last) {
-  if (index.table->is_temporary() || !prefetch::traffic::disk_is_slow()) return true;
-  const rec_t *middle = prefetch::adjacent_user_record(first, true);
-  if (!middle) middle = prefetch::adjacent_user_record(last, false);
+  if (index.table->is_temporary() || !disk_is_slow()) return true;
+  const rec_t *middle = adjacent_user_record(first, true);
+  if (!middle) middle = adjacent_user_record(last, false);
   if (!middle || !page_rec_is_user_rec(last)) return false;
-  prefetch::Offsets offsets;
+  Offsets offsets;
   for (const rec_t *pointer : {middle, last}) {
     const uint32_t page_no =
         btr_node_ptr_get_child_page_no(pointer, offsets.of(pointer, index));
-    if (!in_pool(index, page_no)) read_in_background(index, page_no);
+    request_page(index, page_no);
   }
   return true;
 }

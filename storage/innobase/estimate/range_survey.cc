@@ -6,15 +6,13 @@
 #include "btr0btr.h"
 #include "page0cur.h"
 
-#include "../prefetch/key.h"
-#include "../prefetch/node_cursor.h"
-#include "../prefetch/page_read.h"
+#include "../btree_access/key.h"
+#include "../btree_access/tried_page.h"
+#include "../btree_access/page_read.h"
 #include "estimator.h"
 
 namespace outrider {
 namespace estimate {
-
-using prefetch::adjacent_user_record;
 
 namespace {
 
@@ -43,6 +41,14 @@ size_t count_live_records(const page_t *leaf) {
 
 }  // namespace
 
+void request_page(const dict_index_t &index, uint32_t page_no) {
+  if (in_pool(page_of(index, page_no)) ||
+      !read_in_background(*index.table->space, page_no))
+    return;
+  if (ha_handler_stats *statistics = upstream::active_statistics())
+    statistics->pages_prefetched++;
+}
+
 RangeSurvey::RangeSurvey(dict_index_t &index, const btr_pos_t &start,
                          const btr_pos_t &end)
     : m_index(index), m_start(start), m_end(end) {
@@ -53,8 +59,7 @@ RangeSurvey::RangeSurvey(dict_index_t &index, const btr_pos_t &start,
 /** The first is left for the caller, who has to wait anyway. */
 void RangeSurvey::request_together(const std::vector<uint32_t> &page_numbers) const {
   if (m_index.table->is_temporary()) return;
-  for (size_t i = 1; i < page_numbers.size(); i++)
-    if (!in_pool(m_index, page_numbers[i])) read_in_background(m_index, page_numbers[i]);
+  for (size_t i = 1; i < page_numbers.size(); i++) request_page(m_index, page_numbers[i]);
 }
 
 buf_block_t *RangeSurvey::latch(uint32_t page_no, uint32_t level) {
@@ -72,7 +77,7 @@ const rec_t *RangeSurvey::search(buf_block_t *block, const btr_pos_t &position,
   page_cur_mode_t mode = position.mode;
   if (!page_is_leaf(page) && mode == PAGE_CUR_GE) mode = PAGE_CUR_L;
   if (!page_is_leaf(page) && mode == PAGE_CUR_G) mode = PAGE_CUR_LE;
-  return prefetch::search_page(*block, m_index, *position.tuple, mode);
+  return search_page(*block, m_index, *position.tuple, mode);
 }
 
 size_t RangeSurvey::records_before(buf_block_t *leaf, const btr_pos_t &position,
@@ -86,7 +91,7 @@ size_t RangeSurvey::records_before(buf_block_t *leaf, const btr_pos_t &position,
 }
 
 uint32_t RangeSurvey::child_of(const rec_t *pointer) const {
-  prefetch::Offsets offsets;
+  Offsets offsets;
   return btr_node_ptr_get_child_page_no(pointer, offsets.of(pointer, m_index));
 }
 

@@ -13,6 +13,9 @@
 namespace outrider {
 namespace estimate {
 
+/** Starts reading a page, if it is absent. The caller has latched its parent. */
+void request_page(const dict_index_t &index, uint32_t page_no);
+
 /** Counts the leaves between two keys from the node pages, and reads those few that it
 is asked for. On each level it takes the two pages that hold the range's ends and at
 most kMostSamples between them, all requested together.

@@ -3,6 +3,7 @@
 
 #include "btr0pcur.h"
 #include "row0mysql.h"
+#include "row0sel.h"
 #include "trx0trx.h"
 
 #include "lookahead/engine.h"
@@ -14,10 +15,10 @@
 namespace outrider {
 namespace prefetch {
 
-Streams *CursorHooks::create_streams(const row_prebuilt_t &prebuilt) {
+Streams *CursorHooks::create_streams(row_prebuilt_t &prebuilt) {
   m_misses_seen = misses;
-  const unsigned most_pages = configured_pages(current_thd);
-  if (most_pages && !prebuilt.table->is_temporary()) m_streams = new Streams(most_pages);
+  if (configured_pages(current_thd) && !prebuilt.table->is_temporary())
+    m_streams = new Streams(prebuilt);
   return m_streams;
 }
 
@@ -31,6 +32,7 @@ void CursorHooks::on_statement_end() {
   on_index_end();
   delete m_ranges;
   m_ranges = nullptr;
+  waits = Waits();
   if (!statement_has_missed) return;
   forget_misses();
   if (!statement_has_missed) traffic::on_statement_end();
@@ -41,9 +43,7 @@ RangeLookahead &CursorHooks::ranges() {
   return *m_ranges;
 }
 
-void CursorHooks::restart_streams(const row_prebuilt_t &prebuilt) {
-  m_streams->on_search(*prebuilt.search_tuple);
-}
+void CursorHooks::restart_streams() { m_streams->on_search(); }
 
 /** @return the streams, knowing where the cursor's range ends */
 Streams *CursorHooks::streams_for_scan(row_prebuilt_t &prebuilt, bool forward,
@@ -63,30 +63,31 @@ Streams *CursorHooks::streams_for_scan(row_prebuilt_t &prebuilt, bool forward,
     end.key = Key::from_server(index, range->key, range->length);
     end.inclusive = range->flag != (forward ? HA_READ_BEFORE_KEY : HA_READ_AFTER_KEY);
   }
-  m_streams->set_range(forward, std::move(end));
+  m_streams->set_range(forward, std::move(end), forward && match_mode == ROW_SEL_EXACT);
   return m_streams;
 }
 
 void CursorHooks::cross(row_prebuilt_t &prebuilt, bool forward, ulint match_mode) {
   // Most ranges end within three leaves, where a quick disk beats a look at the node
   // pages.
-  if (!m_streams && m_cold_crossings < 2 && !traffic::disk_is_slow()) {
+  if (!m_streams && m_cold_crossings < 2 && !disk_is_slow()) {
     m_cold_crossings++;
     return;
   }
   if (Streams *streams = streams_for_scan(prebuilt, forward, match_mode))
-    streams->before_crossing(*prebuilt.index, btr_pcur_get_page(prebuilt.pcur));
+    streams->before_crossing(btr_pcur_get_page(prebuilt.pcur));
 }
 
 void CursorHooks::visit(row_prebuilt_t &prebuilt, bool forward, ulint match_mode,
                         bool reads_row) {
-  // A covering index goes to the rows only for old versions, which are rare.
-  const bool needs_rows = reads_row
-                              ? prebuilt.need_to_access_clustered || m_server_reads_rows
-                              : m_server_reads_rows && !prebuilt.index->is_primary();
-  if (!needs_rows && !(m_streams && m_streams->feeds_joins())) return;
-  if (Streams *streams = streams_for_scan(prebuilt, forward, match_mode))
-    streams->on_record(*prebuilt.index, btr_pcur_get_rec(prebuilt.pcur), needs_rows);
+  if (!(reads_row || m_habits || m_streams->has_access()) || !streams(prebuilt)) return;
+  Access &access = m_streams->access();
+  if (reads_row && prebuilt.select_lock_type == LOCK_NONE) access.expect_version_checks();
+  if (m_habits & kServerReadsRows) access.expect_row_reads();
+  if (m_habits & kReadsOffPage) m_streams->expect_off_page_reads();
+  if (m_habits & kChangesRows) m_streams->expect_changes(m_changed_indexes);
+  if (access.is_active() && streams_for_scan(prebuilt, forward, match_mode))
+    m_streams->on_record(btr_pcur_get_rec(prebuilt.pcur));
 }
 
 }  // namespace prefetch

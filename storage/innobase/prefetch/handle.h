@@ -24,11 +24,6 @@ class Handle {
   /** @return nullptr if this transaction cannot read the index */
   dict_index_t *usable_index(unsigned keyno) const;
 
-  /** @return whether reading through this index goes on to the clustered one */
-  bool reads_rows(const dict_index_t &index) const {
-    return !index.is_primary() && prebuilt().need_to_access_clustered;
-  }
-
  private:
   ha_innobase &m_file;
 };

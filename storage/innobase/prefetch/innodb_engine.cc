@@ -22,31 +22,19 @@ dict_index_t *Handle::usable_index(unsigned keyno) const {
 
 namespace {
 
-/** @return whether a value of one field can be searched for in the other as it is */
-bool same_stored_form(const dict_field_t &outer, const dict_field_t &inner) {
-  const dict_col_t &a = *outer.col;
-  const dict_col_t &b = *inner.col;
-  return !outer.prefix_len && !inner.prefix_len && a.mtype == b.mtype &&
-         ((a.prtype ^ b.prtype) & ~(DATA_NOT_NULL | DATA_LONG_TRUE_VARCHAR)) == 0 &&
-         (a.len == b.len || a.mtype == DATA_VARCHAR || a.mtype == DATA_VARMYSQL);
-}
-
-/** @return whether the outer cursor's records hold all of the inner key */
-bool map_columns(const Handle &outer, const Field *const *fields, size_t n_fields,
-                 JoinColumns &columns) {
-  const dict_index_t *index = columns.outer_index = outer.prebuilt().index;
-  if (!index || !is_prefetchable(*index) || !columns.inner_index) return false;
-  for (size_t i = 0; i < n_fields; i++) {
-    if (!fields[i]->stored_in_db()) return false;
-    const ulint position =
-        dict_index_get_nth_col_pos(index, innodb_col_no(fields[i]), nullptr);
-    if (position == ULINT_UNDEFINED ||
-        !same_stored_form(index->fields[position], columns.inner_index->fields[i]))
-      return false;
-    columns.positions.push_back(static_cast<uint16_t>(position));
+/** The columns that the server has put into a row buffer. */
+class AnnouncedRow final : public Row {
+ public:
+  explicit AnnouncedRow(const std::vector<const Field *> &fields) {
+    IntegerBuffer buffer{};
+    for (const Field *field : fields)
+      m_values.add(innodb_col_no(field), StoredForm(*field).from_field(*field, buffer));
   }
-  return true;
-}
+  Value column(size_t number) const override { return m_values.column(number); }
+
+ private:
+  Values m_values;
+};
 
 class InnodbEngine final : public PrefetchEngine {
  public:
@@ -76,24 +64,62 @@ class InnodbEngine final : public PrefetchEngine {
     Handle(file).hooks().expect_row_reads();
   }
 
-  bool wants_join(handler &inner) override {
-    const Streams *streams = Handle(inner).streams();
-    return streams && !streams->join_is_decided();
+  Waits &waits(handler &file) override { return Handle(file).hooks().waits; }
+
+  JoinState join_state(handler &file) override {
+    const Handle handle(file);
+    const Streams *streams = handle.streams();
+    if (!streams || !handle.hooks().has_searched()) return kTooEarly;
+    return streams->is_placed() ? kPlaced : kUnplaced;
   }
 
-  void link_join(handler &inner_file, handler *outer_file, const Field *const *fields,
-                 size_t n_fields) override {
-    const Handle inner(inner_file);
+  void place(handler &file, const JoinPlace &place) override {
+    const Handle inner(file);
     Streams &streams = *inner.streams();
-    Streams *outer_streams = outer_file ? Handle(*outer_file).streams() : nullptr;
-    JoinColumns columns;
-    columns.inner_index = inner.usable_index(inner_file.active_index);
-    if (outer_streams && map_columns(Handle(*outer_file), fields, n_fields, columns)) {
-      columns.reads_rows = inner.reads_rows(*columns.inner_index);
-      streams.join_with(*outer_streams, std::move(columns));
-    } else {
-      streams.decline_join();
-    }
+    streams.place();
+    dict_index_t *index = place.outer ? inner.usable_index(place.keyno) : nullptr;
+    if (index)
+      streams.join_with(*Handle(*place.outer).streams(), *index,
+                        Key::from_server(*index, place.key, place.key_length),
+                        place.sources);
+  }
+
+  void set_condition(handler &file, const Condition &condition) override {
+    Handle(file).streams()->access().set_filter(Filter(condition));
+  }
+
+  const TABLE *feeder_of(handler &file) override {
+    const Access *feeder = Handle(file).streams()->access().feeder();
+    return feeder ? feeder->table() : nullptr;
+  }
+
+  void before_join_search(handler &file) override {
+    Handle(file).streams()->before_join_search();
+  }
+
+  size_t before_insert(handler &file, uint64_t tag, size_t &queued) override {
+    const Handle handle(file);
+    Streams *streams = handle.streams();
+    if (!streams) return 0;
+    ChangeStream &inserts = streams->inserts();
+    inserts.expect_upserts_to_change(handle.hooks().changed_indexes());
+    inserts.reach(tag);
+    queued = inserts.size();
+    return inserts.full() ? 0 : inserts.wanted();
+  }
+
+  void push_insert(handler &file, const std::vector<const Field *> &fields,
+                   bool is_upsert, uint64_t tag) override {
+    const Handle handle(file);
+    ChangeStream &inserts = handle.streams()->inserts();
+    if (is_upsert)
+      inserts.upsert(*handle.prebuilt().table, AnnouncedRow(fields), tag);
+    else
+      inserts.insert(*handle.prebuilt().table, AnnouncedRow(fields), tag);
+  }
+
+  void request_inserts(handler &file) override {
+    if (Streams *streams = Handle(file).streams()) streams->inserts().advance();
   }
 };
 

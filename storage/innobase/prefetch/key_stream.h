@@ -1,128 +1,202 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* The one mechanism behind all look-ahead but that of plain scans.
+
+The problem. A reader searches a tree, waits for a page, and only then learns its next
+search. The disk could have read dozens of pages in that time. Page numbers cannot be
+foretold, since leaves split, but keys can: they stand in an IN list, an undo log, a relay
+log, or the records that the reader is coming to.
+
+A KeyStream is a queue of such keys, and takes each through two stages, in order.
+
+  request()  descends to the lookup's leaves, and starts reading those that are absent.
+  follow()   shows the records of a leaf that has arrived to a Follower, which pushes what
+             they lead to into another stream.
+
+Neither stage waits for a latch or a page. One that is blocked stays where it is, and the
+next call tries again. The reader still makes each search itself, so a wrong guess costs a
+read and nothing else.
+
+An example. For SELECT ... FROM customer c JOIN orders o ON o.customer = c.id
+JOIN item i ON i.order_id = o.id WHERE o.day = 7, there are four streams:
+
+  customer's scan  ->  keys of orders.customer  ->  rows of orders  ->  keys of item
+                                                    (tests day = 7)
+
+While the reader is at customer 10, the items of customer 60 may be on their way, with the
+orders of customer 90 and the index leaves of customer 150.
+
+The reader tells a stream which lookup it begins. That retires the earlier ones, here and
+in the streams that they fed, and so frees their part of the window. If the reader makes a
+lookup that nobody foresaw, the stream can adopt it, and go on from there. */
 #pragma once
 
 #include <deque>
 
-#include "key.h"
-#include "node_cursor.h"
+#include "../btree_access/leaf_cursor.h"
+#include "lookup.h"
 #include "pacer.h"
-#include "policy/pass_rate.h"
+#include "policy/admission.h"
 #include "statement_memory.h"
 
 namespace outrider {
 namespace prefetch {
 
-/** One search that a reader is going to make. */
-struct Lookup {
-  /** nullptr holds the place of a search that needs no pages from us. */
-  dict_index_t *index = nullptr;
-  Key first;
-  /** Whether the range starts after all records that begin with `first`. */
-  bool after_first = false;
-  /** Whether the range is just the records that begin with `first`. */
-  bool equality = true;
-  /** Where any other range ends. */
-  Bound last;
-  /** Whether the reader goes on from a secondary index to the rows. */
-  bool reads_rows = false;
-  /** Names the lookup when the reader reaches it. */
-  uint64_t tag = 0;
-};
-
-/** Requests the pages of a queue of coming lookups.
-
-Each lookup passes two stages, in queue order. The leaf stage requests the leaves
-of its range. The row stage, for a secondary index, waits until the first of those
-has arrived and requests the clustered leaves that its records refer to. A stage
-that is blocked by an absent node page scouts on, so that node pages too are read
-in parallel. */
 class KeyStream {
  public:
   enum Reader {
-    /** Makes every lookup, but may stop early. */
+    /** It may stop early, or skip lookups. */
     kPlain,
-    /** Skips the lookups that a condition rejects. */
-    kFiltering,
+    /** It will make every lookup. */
+    kThorough,
     /** The optimizer, which estimates every range, with either estimator. */
     kEstimatingFromLeaves,
     kEstimatingFromNodes
   };
 
-  KeyStream(size_t most_pages, Reader reader);
+  KeyStream(Owner &owner, Reader reader, Follower *follower = nullptr);
 
-  size_t size() const { return m_steps.size(); }
-  bool full() const { return size() >= kMostSteps || m_memory.room() < sizeof(Step); }
+  // For the source.
 
-  /** @return how many lookups to push now; 0 while pages turn out to be cached */
+  /** How many lookups are queued after the reader's current one. */
+  size_t size() const { return m_queue.coming(); }
+  bool full() const;
+  /** Whether its own pages, or those that they lead to, are worth looking for. */
+  bool is_interested() { return m_pacer.is_interested() || follower_is_interested(); }
+  bool misses_pages() { return m_pacer.is_interested(); }
+  /** @return how many lookups to push now */
   size_t wanted();
   void push(Lookup lookup);
+  uint64_t next_number() const { return m_queue.number_at(m_queue.size()); }
+  /** Whether the last lookup that was pushed has the same tag and origin. */
+  bool ends_with(const Place &place) const;
+  /** Processor time that the source has spent, for this stream and those after it. */
+  void charge(size_t lookups);
 
-  /** The reader starts this lookup, having skipped those before it.
-  @return false, with nothing changed, if it is not in the queue */
-  bool reach(uint64_t tag);
+  // For the reader.
 
-  /** The reader will not make the first `count` lookups. */
-  void skip(size_t count);
-  void clear() { drop(size()); }
+  /** The reader begins this lookup, having skipped those before it.
+  @return false if it is not in the queue */
+  bool reach(uint64_t tag, uint64_t origin = 0);
+  /** The reader is done with its current lookup, if it has one. */
+  void leave() { drop(m_queue.has_current()); }
+  bool has_current() const { return m_queue.has_current(); }
+  const Lookup &current() const { return m_queue[0].lookup; }
+  uint64_t current_number() const { return m_queue.number_at(0); }
+  /** Whether the reader would lose by it if the stages did not run now. */
+  bool is_urgent();
 
-  /** Tells the row stage that the reader fetched a row. */
-  void on_row_read() { m_row_rate.observe(0, 1); }
+  /** Makes an unforeseen lookup the current one. */
+  void adopt(Lookup lookup);
+  /** Whether adopt() would undo no work. */
+  bool can_adopt_freely() const { return !m_queue.followed || m_has_skipped; }
+  /** The reader has latched this record of its current lookup. If the follower has not
+  got that far, it goes on from here. */
+  void catch_up(const rec_t *rec);
 
-  /** Starts as many reads as the limits allow. */
+  /** The reader of the stream that feeds this one has moved on. */
+  void retire_before(uint64_t origin) { drop(m_queue.before_origin(origin)); }
+  void pass_record(const Place &record) { drop(m_queue.before_record(record)); }
+  /** @param kept  how many lookups the reader may yet make for the leaf that it leaves */
+  void pass_leaf(uint64_t origin, uint32_t leaf, size_t kept);
+  /** The reader will make none of the lookups. */
+  void clear() { drop(m_queue.size()); }
+  /** The lookups will be pushed again. */
+  void forget();
+
+  // The stages.
+
   void request();
+  /** The part of request() for a stream whose leaves are known to be cached. */
+  void pay();
+  void follow();
+  /** The follower has changed, and is to see all lookups again. */
+  void follow_again();
+  /** Whether a stage has yet to see some lookup. */
+  bool has_work();
+
+  /** For the follower, in on_record(): the record points to this page, and so keeps it
+  allocated. If the page is not there yet, the record is shown again when it is.
+  @return whether the page can be read now */
+  bool need_page(fil_space_t &space, uint32_t page_no);
+  size_t room_for_pages() const { return m_pacer.room(); }
 
  private:
   enum : size_t {
     kMostSteps = 4096,
-    kLongQueue = 64,
-    /** Beyond these, the reader's own leaf and row streams take over. */
+    /** How many steps may wait for a stage that is not waiting for the disk. */
+    kBacklog = 64,
+    /** Beyond these, the reader's own LeafStream takes over. */
     kMostLeavesPerRange = 64,
-    kMostRowsPerRange = 64
+    /** Bounds the time for which one call keeps the reader from its own work. */
+    kMostRecordsPerCall = 2048,
+    /** So many records take about as long as one lookup. */
+    kRecordsPerLookup = 8
   };
 
   struct Step {
     explicit Step(Lookup &&lookup) : lookup(std::move(lookup)) {}
-    size_t bytes() const {
-      return sizeof(Step) + lookup.first.bytes() + lookup.last.key.bytes();
-    }
-    bool excludes(const rec_t *rec) const;
+    const Place &place() const { return lookup.place; }
+    size_t bytes() const { return sizeof(Step) + lookup.bytes(); }
 
     Lookup lookup;
+    /** The record with which following goes on, or after which it does. */
+    Key resume;
+    bool resumes_after = false;
+    uint16_t pages_requested = 0;
+    page_id_t first_requested{~0ULL};
+    /** The page for which following waits. */
+    page_id_t awaited{~0ULL};
+    /** As the node pages gave them. They are compared, and never read. */
     uint32_t first_leaf = FIL_NULL;
-    bool first_leaf_requested = false;
-    uint16_t leaves_requested = 0;
-    uint16_t rows_requested = 0;
-    uint16_t rows_seen = 0;
+    uint32_t last_leaf = FIL_NULL;
   };
 
-  static NodeCursor::Result seek(NodeCursor &cursor, const Lookup &lookup);
-  size_t leaves_to_request(const Step &step) const;
-  void drop(size_t count);
-  void pop_front();
-  void request_again();
-  void run_leaf_stage();
-  void run_row_stage();
-  void scout(size_t most);
-  /** Each returns false if the step must be tried again later. */
-  bool request_leaves(Step &step, size_t &room);
-  bool request_rows(Step &step, size_t &room);
-  Pacer::Outcome request_leaf(Pacer &pacer, const dict_index_t &index, uint32_t page_no,
-                              size_t &room);
+  /** What one call may still do. */
+  struct Quota {
+    size_t results;
+    size_t records;
+  };
 
+  void spend(size_t lookups) { m_pacer.spend(lookups); }
+  bool follower_is_interested() { return m_follower && m_follower->is_interested(); }
+  void drop(size_t count, const Step *reached = nullptr);
+  void account_for(const Step &step, const Step *reached);
+  void request_again();
+
+  static page_cur_mode_t descent_mode(const Lookup &lookup);
+  void request_in_order();
+  size_t leaves_to_request(const Lookup &lookup, NodeCursor &cursor);
+  bool request_leaves(Step &step, NodeCursor &cursor, size_t &room);
+  void request_page(Step &step, fil_space_t &space, uint32_t page_no, size_t &room);
+  void scout(size_t most);
+
+  /** Each returns false if the step must be tried again later. */
+  bool follow_step(size_t position, Quota &quota);
+  bool walk(size_t position, LeafCursor &cursor, const page_t *leaf, const rec_t *rec,
+            Quota &quota);
+  bool check_end(size_t position);
+  void await_leaf(size_t position, uint32_t page_no);
+  void follow_waiting(Quota &quota);
+  Quota begin_following();
+  void end_following(const Quota &quota);
+
+  Owner &m_owner;
   const Reader m_reader;
-  Pacer m_leaves;
-  Pacer m_rows;
-  Interest m_interest;
-  PassRate m_lookup_rate;
-  PassRate m_row_rate;
-  std::deque<Step> m_steps;
+  Follower *const m_follower;
+  Pacer m_pacer;
+  LookupQueue<Step> m_queue;
+  /** The numbers of the steps for which need_page() has failed, oldest first. */
+  std::deque<uint64_t> m_waiting;
+  /** The position of the step whose record the follower has. */
+  size_t m_shown = 0;
+  bool m_lacks_page = false;
+  /** Whether steps count as followed although the follower has not seen them. */
+  bool m_has_skipped = false;
+  bool m_follower_is_full = false;
+  /** Paid after request() has seen what the source has found for it. */
+  size_t m_charged = 0;
   size_t m_bytes = 0;
-  bool m_was_long = false;
   StatementMemory m_memory;
-  /** How many steps are past each stage; m_rows_done <= m_leaves_done. */
-  size_t m_rows_done = 0;
-  size_t m_leaves_done = 0;
-  size_t m_scouted = 0;
   /** Neighbouring keys often share a leaf, which then says nothing new. */
   page_id_t m_last_page{~0ULL};
 };

@@ -5,8 +5,8 @@
 
 #include <thread>
 
+#include "read_batch.h"
 #include "shared.h"
-#include "traffic.h"
 
 namespace outrider {
 namespace prefetch {
@@ -16,7 +16,7 @@ namespace {
 /** A page read ahead costs more processor time than one that the reader fetches. */
 bool processors_are_the_limit() {
   static const size_t processors = std::max(2U, std::thread::hardware_concurrency());
-  return shared.company.occupies(processors) && !traffic::disk_is_slow();
+  return shared.company.occupies(processors) && !disk_is_slow();
 }
 
 }  // namespace
@@ -38,7 +38,7 @@ void LeafStream::before_crossing(dict_index_t &index, const page_t *leaf, bool f
   m_forward = forward;
 
   const bool foreseen = account_for(index, neighbour);
-  if (m_at_end || processors_are_the_limit() || !m_interest.poll()) return;
+  if (m_at_end || processors_are_the_limit() || !m_pacer.is_interested()) return;
   const size_t room = std::min(m_pacer.room(foreseen ? 0 : 1), places());
   // A descent is shared among several requests, unless the reader is close behind.
   if (room && room >= std::min<size_t>(m_ahead.size() / 8, Pacer::kBatch / 4))
@@ -62,7 +62,7 @@ bool LeafStream::account_for(const dict_index_t &index, uint32_t page_no) {
     return false;
   }
   m_surprises = 0;
-  if (found->requested && m_pacer.was_evicted(index, page_no)) {
+  if (found->requested && m_pacer.was_evicted(page_of(index, page_no))) {
     restart();
     return false;
   }
@@ -97,24 +97,20 @@ void LeafStream::extend(dict_index_t &index, const page_t *leaf, const Bound &en
     if (last) here = Key::from_record(last, index);
     if (!here) return;
   }
-  NodeCursor cursor(index);
+  const ReadBatch batch;
+  NodeCursor cursor(index, m_owner);
   if (cursor.seek(*(here ? here : m_frontier).tuple(), PAGE_CUR_LE) != NodeCursor::kFound)
     return;
   // The reader fetches the very next leaf itself, with no hand-over between threads.
   if (here && !advance(cursor, index, end)) return;
 
   for (size_t left = places();
-       room && left && m_interest.alive() && advance(cursor, index, end); left--) {
+       room && left && m_pacer.is_interested() && advance(cursor, index, end); left--) {
     const uint32_t page_no = cursor.leaf_page_no();
-    const Pacer::Outcome outcome = m_pacer.request(index, page_no);
+    const Pacer::Outcome outcome = m_pacer.request(*index.table->space, page_no);
     m_ahead.push_back({page_no, outcome == Pacer::kRequested});
     if (outcome == Pacer::kRefused) break;
-    if (outcome == Pacer::kCached) {
-      m_interest.found_cached();
-    } else {
-      m_interest.found_absent();
-      room--;
-    }
+    room -= outcome == Pacer::kRequested;
   }
   m_memory.hold(m_ahead.size() * sizeof(Leaf));
   m_frontier = Key::from_record(cursor.pointer(), index);

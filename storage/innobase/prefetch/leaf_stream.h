@@ -3,8 +3,8 @@
 
 #include <deque>
 
-#include "key.h"
-#include "node_cursor.h"
+#include "../btree_access/key.h"
+#include "../btree_access/node_cursor.h"
 #include "pacer.h"
 #include "statement_memory.h"
 
@@ -18,8 +18,8 @@ unique even in a run of equal secondary keys, and stays meaningful through split
 and merges. Page numbers are remembered only for accounting, never to be read. */
 class LeafStream {
  public:
-  explicit LeafStream(size_t most_pages)
-      : m_pacer(most_pages), m_most_pages(most_pages) {}
+  explicit LeafStream(Owner &owner)
+      : m_owner(owner), m_pacer(owner), m_most_pages(owner.most_pages()) {}
 
   /** The reader, holding a latch on `leaf`, is about to move to its neighbour. */
   void before_crossing(dict_index_t &index, const page_t *leaf, bool forward,
@@ -46,8 +46,8 @@ class LeafStream {
   void extend(dict_index_t &index, const page_t *leaf, const Bound &end, size_t room);
   bool advance(NodeCursor &cursor, const dict_index_t &index, const Bound &end);
 
+  Owner &m_owner;
   Pacer m_pacer;
-  Interest m_interest;
   /** From the reader to the frontier; at most m_most_pages. */
   std::deque<Leaf> m_ahead;
   StatementMemory m_memory;

@@ -24,6 +24,9 @@ class AwaitedRead {
   AwaitedRead(const AwaitedRead &) = delete;
   AwaitedRead &operator=(const AwaitedRead &) = delete;
   ~AwaitedRead();
+
+ private:
+  std::chrono::steady_clock::time_point m_start;
 };
 
 /** Lives for the duration of a synchronous page read. */

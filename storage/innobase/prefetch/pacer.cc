@@ -1,50 +1,54 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "pacer.h"
 
-#include "mysqld.h"
-
 #include "misses.h"
-#include "page_read.h"
 #include "shared.h"
 #include "traffic.h"
 
 namespace outrider {
 namespace prefetch {
 
-namespace {
-
-void count(std::atomic<size_t> &counter, size_t pages = 1) {
+static void count(std::atomic<size_t> &counter, size_t pages = 1) {
   counter.fetch_add(pages, std::memory_order_relaxed);
 }
 
-/** Asked at each step, so that SET GLOBAL stops a statement that is under way. */
-bool is_stopped() { return configured_pages(current_thd) == 0; }
+Pacer::Pacer(Owner &owner)
+    : m_owner(owner), m_window(owner.most_pages()), m_lease(shared.budget) {}
 
-bool start_read(const dict_index_t &index, uint32_t page_no) {
-  if (!read_in_background(index, page_no)) return false;
-  traffic::on_request();
-  count(shared.pages_requested);
-  return true;
+bool Pacer::is_interested() {
+  if (m_misses_seen != misses) {
+    m_misses_seen = misses;
+    m_allowance.on_miss();
+    m_backoff.on_miss();
+  }
+  if (!m_backoff.has_credit() || m_allowance.is_spent()) return false;
+  const size_t waiting = shared.waiting_readers.load(std::memory_order_relaxed);
+  if (waiting > 1 && is_crowded(waiting, pool_capacity())) {
+    m_owner.note(Obstacle::kOtherSessions);
+    return false;
+  }
+  return m_owner.most_pages() != 0;
 }
-
-}  // namespace
-
-Pacer::Pacer(size_t most_pages) : m_window(most_pages), m_lease(shared.budget) {}
 
 size_t Pacer::room(size_t own_reads) const {
-  if (is_stopped()) return 0;
+  if (!m_owner.most_pages()) return 0;
   const size_t allowed = std::min(window(), m_lease.share(pool_capacity()));
   if (allowed <= ahead()) return 0;
-  return std::min<size_t>({allowed - ahead(), traffic::room(ahead(), own_reads), kBatch});
+  return std::min<size_t>({allowed - ahead(), m_owner.room(ahead(), own_reads), kBatch});
 }
 
-Pacer::Outcome Pacer::request(const dict_index_t &index, uint32_t page_no) {
-  if (in_pool(index, page_no)) {
+Pacer::Outcome Pacer::request(fil_space_t &space, uint32_t page_no) {
+  if (in_pool(page_id_t{space.id, page_no})) {
     count(shared.pages_cached);
+    spend(1);
     return kCached;
   }
+  found_absent();
   if (!m_lease.take(pool_capacity())) return kRefused;
-  if (start_read(index, page_no)) return kRequested;
+  if (m_owner.start_read(space, page_no)) {
+    traffic::on_request();
+    return kRequested;
+  }
   m_lease.give_back(1);
   return kRefused;
 }
@@ -53,6 +57,13 @@ void Pacer::reached(size_t pages) {
   if (!pages) return;
   m_lease.give_back(pages);
   m_window.used(pages);
+  m_allowance.on_used();
+}
+
+void Pacer::skipped(size_t pages) {
+  unreached(pages);
+  m_allowance.on_wasted();
+  if (m_allowance.is_spent()) m_owner.note(Obstacle::kUnusedPages);
 }
 
 void Pacer::unreached(size_t pages) {
@@ -62,24 +73,12 @@ void Pacer::unreached(size_t pages) {
   count(shared.pages_unreached, pages);
 }
 
-bool Pacer::was_evicted(const dict_index_t &index, uint32_t page_no) {
-  if (in_pool(index, page_no)) return false;
+bool Pacer::was_evicted(page_id_t id) {
+  if (in_pool(id)) return false;
   m_window.evicted(ahead());
+  m_owner.note(Obstacle::kEvicted);
   count(shared.pages_evicted);
   return true;
-}
-
-bool request_node_page(const dict_index_t &index, uint32_t page_no) {
-  return os_aio_pending_reads_approx() < slot_capacity() && !in_pool(index, page_no) &&
-         start_read(index, page_no);
-}
-
-bool Interest::poll() {
-  if (m_misses_seen != misses) {
-    m_misses_seen = misses;
-    found_absent();
-  }
-  return alive() && !is_crowded(shared.waiting_readers, pool_capacity()) && !is_stopped();
 }
 
 }  // namespace prefetch

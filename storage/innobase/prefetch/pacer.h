@@ -1,18 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #pragma once
 
-#include "univ.i"
-#include "buf0types.h"
-#include "dict0types.h"
-
+#include "owner.h"
 #include "policy/budget.h"
+#include "policy/cache_hit_backoff.h"
+#include "policy/waste_allowance.h"
 #include "policy/window.h"
 
 namespace outrider {
 namespace prefetch {
 
-/** Requests one stream's pages, within its window and the server's limits, and
-accounts for each until the reader reaches it or the stream gives it up. */
+/** Decides whether one stream looks ahead, requests its pages within its window and the
+server's limits, and accounts for each until the reader has passed it. */
 class Pacer {
  public:
   enum Outcome { kRequested, kCached, kRefused };
@@ -20,54 +19,45 @@ class Pacer {
   /** The most pages for one hook, which holds latches while it submits. */
   enum : size_t { kBatch = 32 };
 
-  explicit Pacer(size_t most_pages);
+  explicit Pacer(Owner &owner);
   ~Pacer() { unreached(ahead()); }
 
   void open_fully() { m_window.open_fully(); }
   size_t window() const { return m_window.size(); }
   size_t ahead() const { return m_lease.held(); }
 
+  /** Whether the pages ahead are likely to be absent, and to be used. */
+  bool is_interested();
+  /** The processor time of so many lookups has found nothing to request. */
+  void spend(size_t lookups) { m_backoff.spend(lookups); }
+  void found_absent() { m_backoff.found_absent(disk_is_slow()); }
+
   /** @param own_reads  1 if the reader is about to fetch a page itself
   @return how many pages may be requested now */
   size_t room(size_t own_reads = 0) const;
 
-  /** The caller must hold a latch on the page's parent. That keeps the page
+  /** The caller must hold a latch on what points to the page. That keeps the page
   allocated: reading a page that is being reused can fail its checksum. */
-  Outcome request(const dict_index_t &index, uint32_t page_no);
+  Outcome request(fil_space_t &space, uint32_t page_no);
 
   void reached(size_t pages);
+  /** The reader has passed these without a use. */
+  void skipped(size_t pages);
+  /** The stream gives these up. */
   void unreached(size_t pages);
 
   /** Checks on a requested page that is due next.
   @return whether the pool has dropped it, and so probably those behind it too */
-  bool was_evicted(const dict_index_t &index, uint32_t page_no);
+  bool was_evicted(page_id_t id);
 
  private:
+  Owner &m_owner;
   Window m_window;
   Budget::Lease m_lease;
-};
-
-/** Requests a node page that the lookahead itself needs. It is outside the windows,
-being used at once. The caller must hold a latch on its parent or sibling.
-@return whether a read was started */
-bool request_node_page(const dict_index_t &index, uint32_t page_no);
-
-/** Whether a stream should go on looking ahead. It gives up on finding only
-cached pages, and starts again at the next miss. */
-class Interest {
- public:
-  /** @return whether to look ahead */
-  bool poll();
-  bool alive() const { return m_patience != 0; }
-  void found_absent() { m_patience = kPatience; }
-  void found_cached() { m_patience -= m_patience != 0; }
-
- private:
-  enum : unsigned { kPatience = 64 };
-
+  CacheHitBackoff m_backoff;
+  WasteAllowance m_allowance;
   /** Differs from the thread's count, as a miss is what creates a stream. */
-  uint64_t m_misses_seen = 0;
-  unsigned m_patience = 0;
+  uint64_t m_misses_seen = ~uint64_t{0};
 };
 
 }  // namespace prefetch

@@ -1,18 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #pragma once
 
-#include "key_stream.h"
+#include "access.h"
 #include "lookahead/engine.h"
 
 namespace outrider {
 namespace prefetch {
 
-/** A key stream that is fed by the SQL layer, in its key format. */
+/** Lets the SQL layer feed an Access, with keys in its own format. */
 class ServerQueue final : public KeyQueue {
  public:
-  ServerQueue(size_t most_pages, KeySource source);
-
-  KeyStream &stream() { return m_stream; }
+  explicit ServerQueue(Access &access) : m_access(access), m_stream(access.keys()) {}
 
   size_t size() const override { return m_stream.size(); }
   size_t wanted() override { return m_stream.wanted(); }
@@ -22,13 +20,19 @@ class ServerQueue final : public KeyQueue {
   void push_row(handler &file, const uchar *position, uint64_t tag) override;
   void push_nothing(uint64_t tag) override;
   void reach(uint64_t tag) override {
-    if (!m_stream.reach(tag)) m_stream.clear();
+    if (!m_access.reach(tag)) m_stream.clear();
   }
-  void request(handler &file) override;
+  void request() override {
+    m_access.advance_tree(m_has_pushed || m_stream.is_urgent());
+    m_has_pushed = false;
+  }
 
  private:
-  KeyStream m_stream;
-  const KeySource m_source;
+  void push(Lookup lookup, uint64_t tag);
+
+  Access &m_access;
+  KeyStream &m_stream;
+  bool m_has_pushed = false;
 };
 
 }  // namespace prefetch

@@ -34,9 +34,12 @@ size_t pool_capacity();
 /** The read slots that prefetching may fill; the rest are for upstream's own use. */
 size_t slot_capacity();
 
-/** @return innodb_prefetch_pages of the session, or the global value for nullptr; 0 while
-SET GLOBAL has stopped the session's prefetch */
+/** @return innodb_prefetch_pages of the session; 0 while SET GLOBAL has stopped the
+session's prefetch */
 unsigned configured_pages(THD *thd);
+
+/** Its global value, for work that belongs to no session. */
+unsigned global_pages();
 
 /** The Innodb_prefetch_% status variables. */
 extern st_mysql_show_var status_variables[];

@@ -1,106 +1,112 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#define MYSQL_SERVER
+#include "handle.h"
+
+#include "../estimate/estimator.h"
 #include "streams.h"
-
-#include "dict0dict.h"
-#include "page0page.h"
-
-#include "server_queue.h"
 
 namespace outrider {
 namespace prefetch {
 
-namespace {
-
-uint64_t identity(const rec_t *rec) {
-  return uint64_t{page_get_page_no(page_align(rec))} << 32 | page_offset(rec);
-}
-
-}  // namespace
-
-void Streams::restart_scan() {
-  if (m_leaves) m_leaves->restart();
-  if (m_rows) m_rows->clear();
-  m_rows_exhausted = false;
-  for (const auto &inner : m_inner_joins)
-    if (const auto join = inner.lock()) join->on_outer_search();
-}
-
-void Streams::on_search(const dtuple_t &key) {
+void Streams::on_search() {
   m_knows_range = false;
-  restart_scan();
-  if (m_join) m_join->on_inner_search(key);
+  if (m_leaves) m_leaves->restart();
+  if (m_access) m_access->on_search();
 }
 
-void Streams::set_range(bool forward, Bound end) {
-  if (m_knows_range) restart_scan();
+void Streams::set_range(bool forward, Bound end, bool is_equality) {
+  // HANDLER can turn round.
+  if (m_knows_range) on_search();
   m_knows_range = true;
   m_forward = forward;
+  m_is_equality = is_equality;
   m_end = std::move(end);
 }
 
-void Streams::before_crossing(dict_index_t &index, const page_t *leaf) {
-  if (!m_leaves) m_leaves.reset(new LeafStream(m_most_pages));
-  m_leaves->before_crossing(index, leaf, m_forward, m_end);
+void Streams::before_crossing(const page_t *leaf) {
+  if (!m_leaves) m_leaves.reset(new LeafStream(m_owner));
+  m_leaves->before_crossing(*m_prebuilt.index, leaf, m_forward, m_end);
+  if (m_access) m_access->on_leaving(page_get_page_no(leaf));
 }
 
-void Streams::on_record(dict_index_t &index, const rec_t *rec, bool needs_rows) {
-  if (needs_rows) {
-    if (m_ranges) m_ranges->on_row_read();
-    if (m_join) m_join->on_row_read();
-    look_ahead_for_rows(index, rec);
-  }
-  for (const auto &inner : m_inner_joins)
-    if (const auto join = inner.lock())
-      join->on_outer_record(index, rec, m_forward, m_end);
+Lookup Streams::current_search() const {
+  Key end = m_end.key ? Key(*m_end.key.tuple()) : Key();
+  if (m_is_equality && end) return Lookup::equal_to(*m_prebuilt.index, std::move(end));
+  Lookup search;
+  search.index = m_prebuilt.index;
+  search.forward = m_forward;
+  search.last.key = std::move(end);
+  search.last.inclusive = m_end.inclusive;
+  return search;
 }
 
-void Streams::look_ahead_for_rows(dict_index_t &index, const rec_t *rec) {
-  if (!m_rows) m_rows.reset(new KeyStream(m_most_pages, KeyStream::kFiltering));
-  KeyStream &rows = *m_rows;
-  if (!rows.reach(identity(rec))) {
-    // The cursor has left the leaf, or the leaf has changed.
-    rows.skip(rows.size());
-    m_rows_exhausted = false;
-  }
+/** A search that ends with this record gives a lead only to the tables joined to it. */
+bool Streams::leads_further(const rec_t *rec) {
+  if (m_access->has(RowConsumer::kJoin)) return true;
+  const dict_index_t &index = *m_prebuilt.index;
+  if (m_is_equality && m_end.key.n_fields() >= index.n_uniq) return false;
+  const rec_t *next = adjacent_user_record(rec, m_forward);
+  return !next || !m_end.excludes(next, index, m_forward);
+}
 
-  if (size_t wanted = m_rows_exhausted ? 0 : rows.wanted()) {
-    // Every record has a step, so the queue's length says where to go on.
-    for (size_t queued = rows.size(); rec && queued; queued--)
-      rec = adjacent_user_record(rec, m_forward);
-    for (; wanted && !rows.full(); wanted--) {
-      rec = rec ? adjacent_user_record(rec, m_forward) : nullptr;
-      m_rows_exhausted = !rec || m_end.excludes(rec, index, m_forward);
-      if (m_rows_exhausted) break;
-      Lookup lookup;
-      lookup.index = dict_table_get_first_index(index.table);
-      lookup.tag = identity(rec);
-      if (!rec_get_deleted_flag(rec, page_rec_is_comp(rec)))
-        lookup.first = Key::row_of(rec, index);
-      rows.push(std::move(lookup));
-    }
-  }
-  rows.request();
+void Streams::on_record(const rec_t *rec) {
+  if (m_access->wants_search() && leads_further(rec)) m_access->adopt(current_search());
+  m_access->on_record(*m_prebuilt.index, rec);
+}
+
+Access &Streams::access() {
+  if (!m_access) m_access.reset(new Access(m_owner, m_prebuilt, KeyStream::kPlain));
+  return *m_access;
+}
+
+void Streams::expect_off_page_reads() {
+  if (m_off_page) return;
+  m_off_page.reset(new OffPageReads(m_owner, m_prebuilt));
+  access().add(*m_off_page);
+}
+
+void Streams::expect_changes(const IndexSet &changed) {
+  if (m_bulk_change) return;
+  m_bulk_change.reset(new BulkChange(m_owner, changed));
+  if (!m_is_placed)
+    access().set_filter(Filter(condition_of_change(*m_prebuilt.m_mysql_table)));
+  access().add(*m_bulk_change);
 }
 
 KeyQueue &Streams::queue(KeySource source) {
-  std::unique_ptr<KeyQueue> &slot = m_queues[source];
-  if (!slot) {
-    auto *queue = new ServerQueue(m_most_pages, source);
-    slot.reset(queue);
-    if (source == kRangeList || source == kJoinKeys) m_ranges = &queue->stream();
+  if (source != kIndexDives && source != kPartitionKeys) {
+    if (source != m_source) access().keys().forget();
+    m_source = source;
   }
-  return *slot;
+  std::unique_ptr<ServerQueue> &queue = m_queues[source];
+  if (queue) return *queue;
+  Access *fed = m_access.get();
+  if (source == kIndexDives)
+    m_dives.reset(fed = new Access(m_owner, m_prebuilt,
+                                   estimate::uses_nodes(current_thd)
+                                       ? KeyStream::kEstimatingFromNodes
+                                       : KeyStream::kEstimatingFromLeaves));
+  else if (source == kPartitionKeys)
+    m_partitions.reset(fed = new Access(m_owner, m_prebuilt, KeyStream::kPlain));
+  queue.reset(new ServerQueue(*fed));
+  return *queue;
 }
 
-void Streams::join_with(Streams &outer, JoinColumns columns) {
-  m_join_is_decided = true;
-  m_join = std::make_shared<JoinStream>(m_most_pages, std::move(columns));
-  auto &joins = outer.m_inner_joins;
-  joins.erase(
-      std::remove_if(joins.begin(), joins.end(),
-                     [](const std::weak_ptr<JoinStream> &j) { return j.expired(); }),
-      joins.end());
-  joins.emplace_back(m_join);
+ChangeStream &Streams::inserts() {
+  if (!m_inserts) m_inserts.reset(new ChangeStream(m_owner));
+  return *m_inserts;
+}
+
+void Streams::join_with(Streams &outer, dict_index_t &index, Key sample,
+                        const Field *const *sources) {
+  m_link.reset(new JoinLink(outer.access(), access(), index, std::move(sample), sources));
+}
+
+void Streams::before_join_search() {
+  if (m_link)
+    m_link->before_search();
+  else if (m_access)
+    m_access->capture();
 }
 
 }  // namespace prefetch

@@ -2,12 +2,15 @@
 #pragma once
 
 #include <memory>
-#include <vector>
 
-#include "join_stream.h"
-#include "key_stream.h"
+#include "access.h"
+#include "bulk_change.h"
+#include "change_stream.h"
+#include "join_link.h"
 #include "leaf_stream.h"
 #include "lookahead/engine.h"
+#include "off_page.h"
+#include "server_queue.h"
 
 namespace outrider {
 namespace prefetch {
@@ -16,50 +19,63 @@ namespace prefetch {
 when it is first needed. */
 class Streams {
  public:
-  explicit Streams(size_t most_pages) : m_most_pages(most_pages) {}
+  explicit Streams(row_prebuilt_t &prebuilt) : m_prebuilt(prebuilt), m_owner(prebuilt) {}
 
-  /** The cursor is about to be positioned on this key. */
-  void on_search(const dtuple_t &key);
+  /** The cursor is about to be positioned. */
+  void on_search();
 
   bool knows_range(bool forward) const { return m_knows_range && forward == m_forward; }
-  void set_range(bool forward, Bound end);
+  /** @param is_equality  whether the range is the records that begin with end.key */
+  void set_range(bool forward, Bound end, bool is_equality);
 
   /** These two need the range to be known. */
-  void before_crossing(dict_index_t &index, const page_t *leaf);
-  void on_record(dict_index_t &index, const rec_t *rec, bool needs_rows);
+  void before_crossing(const page_t *leaf);
+  void on_record(const rec_t *rec);
+
+  /** The searches of the cursor. */
+  Access &access();
+  bool has_access() const { return m_access != nullptr; }
+  /** What the reader has turned out to do for its rows. */
+  void expect_off_page_reads();
+  void expect_changes(const IndexSet &changed);
 
   /** The lookups that the server announces. */
   KeyQueue &queue(KeySource source);
+  /** The rows that the server is going to insert. */
+  ChangeStream &inserts();
 
-  /** As the inner table of a join: the lookups that the outer cursor foresees. */
-  bool join_is_decided() const { return m_join_is_decided; }
-  void decline_join() { m_join_is_decided = true; }
-  void join_with(Streams &outer, JoinColumns columns);
-  bool feeds_joins() const { return !m_inner_joins.empty(); }
+  /** Whether the table's place in a join has been looked at. */
+  bool is_placed() const { return m_is_placed; }
+  void place() { m_is_placed = true; }
+  void join_with(Streams &outer, dict_index_t &index, Key sample,
+                 const Field *const *sources);
+  void before_join_search();
 
  private:
-  void restart_scan();
-  void look_ahead_for_rows(dict_index_t &index, const rec_t *rec);
+  bool leads_further(const rec_t *rec);
+  Lookup current_search() const;
 
-  const size_t m_most_pages;
+  row_prebuilt_t &m_prebuilt;
+  Owner m_owner;
   Bound m_end;
   bool m_forward = true;
+  bool m_is_equality = false;
   bool m_knows_range = false;
+  bool m_is_placed = false;
 
   std::unique_ptr<LeafStream> m_leaves;
-  /** The rows of the records that follow the cursor in its secondary leaf. */
-  std::unique_ptr<KeyStream> m_rows;
-  /** Whether m_rows has been given all of those. */
-  bool m_rows_exhausted = false;
-
-  std::unique_ptr<KeyQueue> m_queues[kKeySources];
-  /** The stream of the announced ranges or keys, if there is one; owned by m_queues. */
-  KeyStream *m_ranges = nullptr;
-
-  /** Owned by the inner side, whose pages it requests. Either side may end first. */
-  std::shared_ptr<JoinStream> m_join;
-  std::vector<std::weak_ptr<JoinStream>> m_inner_joins;
-  bool m_join_is_decided = false;
+  /** Before the accesses, which tell their consumers when they end. */
+  std::unique_ptr<OffPageReads> m_off_page;
+  std::unique_ptr<BulkChange> m_bulk_change;
+  std::unique_ptr<Access> m_access;
+  /** For searches that are not this cursor's: the optimizer's, and other partitions'. */
+  std::unique_ptr<Access> m_dives;
+  std::unique_ptr<Access> m_partitions;
+  std::unique_ptr<JoinLink> m_link;
+  std::unique_ptr<ServerQueue> m_queues[kKeySources];
+  /** The source that last fed m_access. */
+  KeySource m_source = kKeySources;
+  std::unique_ptr<ChangeStream> m_inserts;
 };
 
 }  // namespace prefetch

@@ -6,6 +6,7 @@
 #include "buf0buf.h"
 #include "os0file.h"
 
+#include "../btree_access/page_read.h"
 #include "lookahead/commit_wait.h"
 #include "policy/admission.h"
 #include "policy/demand.h"
@@ -44,10 +45,15 @@ bool serves_a_user(const THD *thd) {
          thd->system_thread != SYSTEM_THREAD_BINLOG_BACKGROUND;
 }
 
+/** A replica's threads do one job, and are not each other's neighbours. */
+uint64_t session_of(const THD &thd) {
+  return thd.slave_thread ? ~uint64_t{0} : thd.thread_id;
+}
+
 bool is_beside_prefetch(uint64_t now) {
   const THD *thd = current_thd;
   const uint64_t lately = 50000 + 4 * admission.read_depth.queue_micros();
-  return serves_a_user(thd) && now < demand.last_of_others(thd->thread_id) + lately;
+  return serves_a_user(thd) && now < demand.last_of_others(session_of(*thd)) + lately;
 }
 
 class Commits final : public CommitObserver {
@@ -76,7 +82,7 @@ Commits commits;
 
 size_t room(size_t ahead, size_t own_reads) {
   const uint64_t now = now_micros();
-  if (const THD *thd = current_thd) demand.note(thd->thread_id, now);
+  if (const THD *thd = current_thd) demand.note(session_of(*thd), now);
   const Reads reads{buf_pool.stat.n_pages_read, os_aio_pending_reads_approx(),
                     slot_capacity()};
   const size_t room = admission.room(now, reads, ahead, own_reads);
@@ -87,7 +93,10 @@ size_t room(size_t ahead, size_t own_reads) {
 void on_request() { statement.pages_foreseen++; }
 
 void on_synchronous_read(uint64_t micros, size_t queued) {
-  if (!queued) admission.read_depth.on_idle_read(micros);
+  if (!queued) {
+    admission.read_depth.on_idle_read(micros);
+    reads_are_slow.store(admission.read_depth.disk_is_slow(), std::memory_order_relaxed);
+  }
   statement.pages_foreseen += statement.was_refused;
   if (statement.gains_from_prefetch()) return;
   const uint64_t now = now_micros();
@@ -107,7 +116,16 @@ void on_statement_end() {
 
 size_t depth() { return admission.limit(now_micros(), slot_capacity()); }
 
-bool disk_is_slow() { return admission.read_depth.disk_is_slow(); }
+size_t background_room() {
+  return room_below((depth() + 1) / 2, os_aio_pending_reads_approx());
+}
+
+bool has_room_for_needed() {
+  return os_aio_pending_reads_approx() < admission.read_depth.limit(slot_capacity()) &&
+         !is_crowded(shared.waiting_readers, pool_capacity());
+}
+
+bool has_neighbours() { return admission.neighbours.are_present(now_micros()); }
 
 }  // namespace traffic
 }  // namespace prefetch

@@ -23,8 +23,13 @@ void on_statement_end();
 /** The current limit on reads in flight. */
 size_t depth();
 
-/** See ReadDepth::disk_is_slow(). */
-bool disk_is_slow();
+/** How many more reads background work may have in flight. */
+size_t background_room();
+
+/** Whether to overlap a few reads that a statement is sure to make. */
+bool has_room_for_needed();
+
+bool has_neighbours();
 
 }  // namespace traffic
 }  // namespace prefetch

@@ -11,6 +11,7 @@ static MYSQL_THDVAR_UINT(prefetch_stops, PLUGIN_VAR_NOCMDOPT | PLUGIN_VAR_NOSYSV
 /** That count while the global innodb_prefetch_pages is 0. The global values themselves
 move when a plugin is installed, so they cannot be read without a lock. */
 static std::atomic<unsigned> prefetch_stop_in_force;
+static std::atomic<unsigned> global_prefetch_pages;
 
 static void update_prefetch_pages(THD *thd, st_mysql_sys_var *, void *target,
                                   const void *value);
@@ -26,11 +27,13 @@ static void update_prefetch_pages(THD *thd, st_mysql_sys_var *, void *target,
   const unsigned pages =
       outrider::maximum_prefetch_pages ? *static_cast<const unsigned *>(value) : 0;
   *static_cast<unsigned *>(target) = pages;
-  if (target == &THDVAR(nullptr, prefetch_pages))
+  if (target == &THDVAR(nullptr, prefetch_pages)) {
     prefetch_stop_in_force = pages ? 0 : ++THDVAR(nullptr, prefetch_stops);
-  // Not for SET STATEMENT, which also comes here to put the old value back.
-  else if (thd_sql_command(thd) == SQLCOM_SET_OPTION)
+    global_prefetch_pages = pages;
+  } else if (thd_sql_command(thd) == SQLCOM_SET_OPTION) {
+    // Not for SET STATEMENT, which also comes here to put the old value back.
     THDVAR(thd, prefetch_stops) = prefetch_stop_in_force;
+  }
 }
 
 static void apply_maximum_prefetch_pages() {
@@ -38,6 +41,11 @@ static void apply_maximum_prefetch_pages() {
   for (unsigned *pages :
        {&variable.max_val, &variable.def_val, &THDVAR(nullptr, prefetch_pages)})
     *pages = std::min(*pages, outrider::maximum_prefetch_pages);
+  global_prefetch_pages = THDVAR(nullptr, prefetch_pages);
+}
+
+unsigned outrider::prefetch::global_pages() {
+  return global_prefetch_pages.load(std::memory_order_relaxed);
 }
 
 unsigned outrider::prefetch::configured_pages(THD *thd) {

@@ -7,35 +7,13 @@
 #include "univ.i"
 #include "data0data.h"
 #include "dict0mem.h"
-#include "page0page.h"
-#include "rem0rec.h"
+
+#include "row.h"
 
 namespace outrider {
-namespace prefetch {
 
-/** The field offsets of one record at a time. */
-class Offsets {
- public:
-  Offsets() { rec_offs_init(m_inline); }
-  Offsets(const Offsets &) = delete;
-  Offsets &operator=(const Offsets &) = delete;
-  ~Offsets() {
-    if (m_heap) mem_heap_free(m_heap);
-  }
-
-  /** @param rec  a user record in a latched page */
-  rec_offs *of(const rec_t *rec, const dict_index_t &index,
-               ulint n_fields = ULINT_UNDEFINED) {
-    const ulint n_core = page_is_leaf(page_align(rec)) ? index.n_core_fields : 0;
-    m_offsets = rec_get_offsets(rec, &index, m_offsets, n_core, n_fields, &m_heap);
-    return m_offsets;
-  }
-
- private:
-  rec_offs m_inline[REC_OFFS_NORMAL_SIZE];
-  rec_offs *m_offsets = m_inline;
-  mem_heap_t *m_heap = nullptr;
-};
+/** The most fields of a key: those of an index and of the primary key. */
+constexpr size_t kMaxFields = size_t{2} * MAX_REF_PARTS;
 
 /** A tuple that owns its data. Empty if there is no key, or no memory for it. */
 class Key {
@@ -52,14 +30,13 @@ class Key {
   /** The primary key that a secondary index record refers to. */
   static Key row_of(const rec_t *rec, const dict_index_t &secondary);
 
-  /** A key of `target` whose fields are those at `positions` in a leaf record.
-  Empty if one of them is NULL or stored off the page. */
-  static Key from_fields(const rec_t *rec, const dict_index_t &index,
-                         const uint16_t *positions, size_t n_fields,
-                         const dict_index_t &target);
+  /** The first fields of an index. Both stop before a value that is not known. */
+  static Key from_values(const dict_index_t &index, const Value *values, size_t count);
+  static Key of_entry(const dict_index_t &index, const Row &row, size_t n_fields);
 
   explicit operator bool() const { return m_memory != nullptr; }
   const dtuple_t *tuple() const { return reinterpret_cast<dtuple_t *>(m_memory.get()); }
+  size_t n_fields() const { return m_memory ? tuple()->n_fields : 0; }
   size_t bytes() const { return m_memory ? m_bytes : 0; }
 
   /** @return negative, 0 or positive as this sorts before, is a prefix of, or sorts
@@ -70,9 +47,6 @@ class Key {
   std::unique_ptr<byte[]> m_memory;
   size_t m_bytes = 0;
 };
-
-/** A hash that ignores trailing blanks, in which keys and records may differ. */
-uint64_t fingerprint(const dtuple_t &tuple);
 
 /** Where a range ends. Without a key, it ends with the index. */
 struct Bound {
@@ -87,5 +61,4 @@ struct Bound {
   }
 };
 
-}  // namespace prefetch
 }  // namespace outrider

@@ -10,12 +10,8 @@
 #include "row0sel.h"
 
 namespace outrider {
-namespace prefetch {
 
 namespace {
-
-/** The most fields of a key: those of an index and of the primary key. */
-constexpr size_t kMaxFields = size_t{2} * MAX_REF_PARTS;
 
 /** A tuple on the stack, typed like the first fields of an index. */
 class ScratchTuple {
@@ -92,20 +88,31 @@ Key Key::row_of(const rec_t *rec, const dict_index_t &secondary) {
   return Key(*scratch.tuple);
 }
 
-Key Key::from_fields(const rec_t *rec, const dict_index_t &index,
-                     const uint16_t *positions, size_t n_fields,
-                     const dict_index_t &target) {
-  ScratchTuple scratch(target, n_fields);
-  Offsets storage;
-  const rec_offs *offsets = storage.of(rec, index);
-  for (size_t i = 0; i < n_fields; i++) {
-    if (rec_offs_nth_extern(offsets, positions[i])) return {};
-    ulint length = 0;
-    const byte *data = rec_get_nth_cfield(rec, &index, offsets, positions[i], &length);
-    if (length == UNIV_SQL_NULL) return {};
-    dfield_set_data(&scratch.tuple->fields[i], data, length);
+Key Key::from_values(const dict_index_t &index, const Value *values, size_t count) {
+  ScratchTuple scratch(index, count);
+  size_t known = 0;
+  for (; known < count && values[known].fits(*index.fields[known].col); known++) {
+    const Value &value = values[known];
+    const dict_field_t &field = index.fields[known];
+    const size_t length =
+        field.prefix_len && !value.is_null()
+            ? dtype_get_at_most_n_mbchars(field.col->prtype, field.col->mbminlen,
+                                          field.col->mbmaxlen, field.prefix_len,
+                                          value.length, value.chars())
+            : value.length;
+    dfield_set_data(&scratch.tuple->fields[known], value.data, length);
   }
+  dtuple_set_n_fields(scratch.tuple, known);
   return Key(*scratch.tuple);
+}
+
+Key Key::of_entry(const dict_index_t &index, const Row &row, size_t n_fields) {
+  Value values[kMaxFields];
+  for (size_t i = 0; i < n_fields; i++) {
+    const dict_col_t &column = *index.fields[i].col;
+    if (!column.is_virtual()) values[i] = row.column(column.ind);
+  }
+  return from_values(index, values, n_fields);
 }
 
 int Key::compare(const rec_t *rec, const dict_index_t &index) const {
@@ -113,16 +120,4 @@ int Key::compare(const rec_t *rec, const dict_index_t &index) const {
   return cmp_dtuple_rec(tuple(), rec, &index, offsets.of(rec, index, tuple()->n_fields));
 }
 
-uint64_t fingerprint(const dtuple_t &tuple) {
-  uint32_t hash = 0;
-  for (size_t i = 0; i < tuple.n_fields; i++) {
-    const char *data = static_cast<const char *>(tuple.fields[i].data);
-    size_t length = data_length(tuple.fields[i]);
-    while (length && data[length - 1] == ' ') length--;
-    if (length) hash = my_crc32c(hash, data, length);
-  }
-  return hash;
-}
-
-}  // namespace prefetch
 }  // namespace outrider

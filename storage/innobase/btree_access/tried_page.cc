@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "node_cursor.h"
+#include "tried_page.h"
 
 #include "btr0btr.h"
 #include "buf0lru.h"
@@ -7,25 +7,23 @@
 #include "srv0srv.h"
 
 #include "../upstream_innodb.h"
-#include "key.h"
-#include "pacer.h"
 
 namespace outrider {
-namespace prefetch {
 
 namespace {
 
 /** Like buf_page_try_get(), but counts no page access, and decompresses: a page that
 was read asynchronously stays compressed until someone uses it.
 @return the block, buffer-fixed and S-latched */
-buf_block_t *try_latch(page_id_t id) {
+buf_block_t *try_latch(page_id_t id, bool unzips) {
   buf_pool_t::hash_chain &chain = buf_pool.page_hash.cell_get(id.fold());
   page_hash_latch &hash_latch = buf_pool.page_hash.lock_get(chain);
 
   hash_latch.lock_shared();
   buf_page_t *page = buf_pool.page_hash.get(id, chain);
-  const bool latched = page && !upstream::is_placeholder(*page) &&
-                       (page->frame ? page->lock.s_lock_try() : page->lock.x_lock_try());
+  const bool latched =
+      page && !upstream::is_placeholder(*page) &&
+      (page->frame ? page->lock.s_lock_try() : unzips && page->lock.x_lock_try());
   if (latched) page->fix();
   hash_latch.unlock_shared();
 
@@ -70,11 +68,15 @@ bool is_prefetchable(const dict_index_t &index) {
 }
 
 TriedPage::TriedPage(const dict_index_t &index, uint32_t page_no)
-    : m_block(try_latch(page_id_t{index.table->space_id, page_no})) {
+    : m_block(try_latch(page_id_t{index.table->space_id, page_no}, true)) {
   if (m_block && !belongs_to(*m_block, index)) {
     release(m_block);
     m_block = nullptr;
   }
+}
+
+TriedPage::TriedPage(page_id_t id) : m_block(try_latch(id, false)) {
+  if (m_block && m_block->page.is_freed()) TriedPage().swap(*this);
 }
 
 TriedPage::~TriedPage() {
@@ -97,71 +99,6 @@ const rec_t *search_page(buf_block_t &block, const dict_index_t &index,
   return damaged ? nullptr : cursor.rec;
 }
 
-NodeCursor::~NodeCursor() {
-  TriedPage().swap(m_page);
-  if (m_index_locked) m_index.lock.s_unlock();
-}
-
-/** Latches the page before it lets go of the current one. */
-NodeCursor::Result NodeCursor::enter(uint32_t page_no) {
-  TriedPage page(m_index, page_no);
-  if (!page) return request_node_page(m_index, page_no) ? kRequestedNode : kBlocked;
-  page.touch();
-  m_page.swap(page);
-  return kFound;
-}
-
-NodeCursor::Result NodeCursor::seek(const dtuple_t &key, page_cur_mode_t mode) {
-  ut_ad(!m_index_locked);
-  m_index_locked = m_index.lock.s_lock_try();
-  if (!m_index_locked) return kBlocked;
-
-  Result result = enter(m_index.page);
-  if (result != kFound) return result;
-  for (uint32_t level = m_page.level(); level > 0 && level == m_page.level(); level--) {
-    m_pointer = m_page.search(m_index, key, mode);
-    if (!m_pointer || !page_rec_is_user_rec(m_pointer)) break;
-    if (level == 1) return kFound;
-    result = enter(leaf_page_no());
-    if (result != kFound) return result;
-  }
-  return kNone;
-}
-
-uint32_t NodeCursor::sibling(bool forward) const {
-  return forward ? btr_page_get_next(m_page.frame()) : btr_page_get_prev(m_page.frame());
-}
-
-NodeCursor::Result NodeCursor::step(bool forward) {
-  if (const rec_t *next = adjacent_user_record(m_pointer, forward)) {
-    m_pointer = next;
-    return kFound;
-  }
-  const uint32_t page_no = sibling(forward);
-  if (page_no == FIL_NULL) return kNone;
-  TriedPage page(m_index, page_no);
-  if (!page) return request_node_page(m_index, page_no) ? kRequestedNode : kBlocked;
-  const page_t *frame = page.frame();
-  const rec_t *edge =
-      forward ? page_get_infimum_rec(frame) : page_get_supremum_rec(frame);
-  const rec_t *first = page.level() == 1 ? adjacent_user_record(edge, forward) : nullptr;
-  if (!first) return kNone;
-  page.touch();
-  m_page.swap(page);
-  m_pointer = first;
-  return kFound;
-}
-
-uint32_t NodeCursor::leaf_page_no() const {
-  Offsets offsets;
-  return btr_node_ptr_get_child_page_no(m_pointer, offsets.of(m_pointer, m_index));
-}
-
-void NodeCursor::request_sibling(bool forward) const {
-  const uint32_t page_no = sibling(forward);
-  if (page_no != FIL_NULL) request_node_page(m_index, page_no);
-}
-
 const rec_t *adjacent_user_record(const rec_t *rec, bool forward) {
   if (forward ? page_rec_is_supremum(rec) : page_rec_is_infimum(rec)) return nullptr;
   const rec_t *next =
@@ -169,5 +106,4 @@ const rec_t *adjacent_user_record(const rec_t *rec, bool forward) {
   return next && page_rec_is_user_rec(next) ? next : nullptr;
 }
 
-}  // namespace prefetch
 }  // namespace outrider

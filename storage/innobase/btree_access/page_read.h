@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#pragma once
+
+#include "univ.i"
+#include "buf0buf.h"
+#include "dict0mem.h"
+
+namespace outrider {
+
+enum class PageState {
+  kAbsent,
+  kArriving,
+  /** In the pool, where only look-ahead has seen it. */
+  kUnused,
+  kUsed
+};
+
+PageState state_of(page_id_t id);
+
+inline page_id_t page_of(const dict_index_t &index, uint32_t page_no) {
+  return {index.table->space_id, page_no};
+}
+
+/** @return whether the page is in the buffer pool, or on its way there */
+inline bool in_pool(page_id_t id) { return state_of(id) != PageState::kAbsent; }
+
+/** Ask in_pool() first: upstream allocates a block, perhaps by evicting, before it looks.
+The caller keeps the tablespace object alive, and the page allocated.
+@return false if the tablespace is being dropped, or no block is free */
+bool read_in_background(fil_space_t &space, uint32_t page_no);
+
+/** Set by the code that times the reads. */
+extern std::atomic<bool> reads_are_slow;
+
+/** Whether it pays to overlap as few as two or three reads. */
+inline bool disk_is_slow() { return reads_are_slow.load(std::memory_order_relaxed); }
+
+/** Whoever looks ahead in a tree, and so decides whether to read its node pages. */
+class NodeReader {
+ public:
+  /** The caller holds a latch on the page's parent or sibling.
+  @return whether a read was started */
+  virtual bool request_node(const dict_index_t &index, uint32_t page_no) = 0;
+
+ protected:
+  ~NodeReader() = default;
+};
+
+}  // namespace outrider
