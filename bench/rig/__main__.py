@@ -15,13 +15,17 @@ from . import (
     accuracy,
     allocators,
     beside,
+    changes,
     charts,
     disks,
     family,
     handlersocket,
     predictions,
+    random_inserts,
     reads,
     tables,
+    tpcc,
+    tpch,
     wide_rows,
     writes,
 )
@@ -40,6 +44,10 @@ class Part:
 
 PARTS = [
     Part(reads.NAMES, reads.run),
+    Part(tpch.NAMES, tpch.run),
+    Part(changes.NAMES, changes.run),
+    Part([random_inserts.NAME], random_inserts.run),
+    Part(tpcc.NAMES, tpcc.run),
     Part(beside.NAMES, beside.run),
     Part(writes.NAMES, writes.run),
     Part([wide_rows.NAME], wide_rows.run),

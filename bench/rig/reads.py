@@ -23,7 +23,7 @@ def _measure(
 ) -> str:
     with server.running([*workload.options, *options]) as sql:
         # Opening the table is not what is measured.
-        sql(f"SELECT 1 FROM t, {workload.table} AS other LIMIT 0")
+        sql(f"SELECT 1 FROM {workload.table} LIMIT 0")
         pages_before = sql.status("Innodb_pages_read")
         outcome = workload.work(server, sql)
         pages = sql.status("Innodb_pages_read") - pages_before
@@ -32,19 +32,22 @@ def _measure(
     return outcome.answer
 
 
-def _compare(
-    context: Context, workload: Workload, disk: str, datadir: Path, rivals: dict[str, Server]
+def compare(
+    context: Context,
+    table: str,
+    workload: Workload,
+    disk: str,
+    datadir: Path,
+    rivals: dict[str, Server] | None = None,
 ) -> None:
-    context.progress(workload.name, f"{disk} disk")
     entrants: list[tuple[str, Server, Sequence[str]]] = []
     for option in workload.outrider_options:
         name = option.partition("=")[2] or "Outrider"
         options = [*context.options, *option.split()]
         entrants.append((name, context.server("release", datadir), options))
-    if workload.name in HEADLINE:
+    if rivals and workload.name in HEADLINE:
         entrants += [(name, server, MysqlServer.COLD) for name, server in rivals.items()]
 
-    table = "window" if len(workload.outrider_options) > 1 else "reads"
     result = Result(table, {"Workload": workload.name, "Disk": disk})
     stock = context.server("stock", datadir)
     for _ in range(context.repeats):
@@ -55,7 +58,9 @@ def _compare(
     context.record(result)
 
 
-def _template(context: Context, folder: Path, scale: int = 1, tables: Collection[str] = ()) -> Server:
+def _template(
+    context: Context, folder: Path, scale: int = 1, tables: Collection[str] = ()
+) -> Server:
     template = context.server("stock", folder / f"data-{scale}")
     template.create()
     roomy = [f"--innodb-buffer-pool-size={512 * scale}M", "--innodb-doublewrite=0"]
@@ -89,7 +94,11 @@ def run(context: Context, names: list[str]) -> None:
 
     with context.folder() as folder:
         context.progress(names[0], "loading the table")
-        template = _template(context, folder, tables=[x.table for x in WORKLOADS if x.name in names])
+        template = _template(
+            context,
+            folder,
+            tables=[x.table.partition(",")[0] for x in WORKLOADS if x.name in names],
+        )
         has_rivals = context.mysql and set(names) & set(HEADLINE)
         datadirs = _rivals(context, template, folder) if has_rivals else {}
         for disk, workloads in by_disk.items():
@@ -100,7 +109,9 @@ def run(context: Context, names: list[str]) -> None:
                     copy = shutil.copytree(source, files / source.name)
                     rivals[name] = MysqlServer(context.build_dir, context.mysql[name], copy)
                 for workload in workloads:
-                    _compare(context, workload, disk, datadir, rivals)
+                    context.progress(workload.name, f"{disk} disk")
+                    table = "window" if len(workload.outrider_options) > 1 else "reads"
+                    compare(context, table, workload, disk, datadir, rivals)
 
 
 def count_instructions(context: Context, names: list[str]) -> None:

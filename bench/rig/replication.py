@@ -12,7 +12,7 @@ from lib.command import Stop
 from .server import LOOPBACK, Server, Session
 
 
-def attach(replica: Session, primary: Server) -> None:
+def attach(replica: Session, primary: Server, threads: str = "") -> None:
     """Follows from the replica's gtid_slave_pos. The two need different server ids."""
     password = secrets.token_hex(16)
     sql = primary.connect()
@@ -28,7 +28,7 @@ def attach(replica: Session, primary: Server) -> None:
         primary.port,
         password,
     )
-    replica("START SLAVE")
+    replica(f"START SLAVE {threads}")
 
 
 def status(replica: Session) -> dict[str, Any]:

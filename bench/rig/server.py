@@ -50,6 +50,11 @@ class Session:
             cursor.execute(sql, parameters or None)
             return cursor.fetchall()
 
+    def change(self, sql: str) -> int:
+        """Returns the number of affected rows."""
+        with self.connection.cursor() as cursor:
+            return cursor.execute(sql)
+
     def value(self, sql: str, *parameters: object) -> Any:
         return self(sql, *parameters)[0][0]
 

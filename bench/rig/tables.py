@@ -3,6 +3,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from statistics import geometric_mean
 
 from .figures import Figure, figure, gain
 from .loads import IN_REDO, LOADS, PREALLOCATE
@@ -34,15 +35,47 @@ def _gains(result: Result) -> Row:
     return {server: gain(result, server).as_ratio() for server in list(result.servers)[1:]}
 
 
-def _read(result: Result) -> Row:
+def _speed_up(result: Result) -> Row:
     return {
         "Stock": figure(result, "stock", "seconds").as_time(),
         "Outrider": figure(result, "Outrider", "seconds").as_time(),
         "Speed-up": gain(result, "Outrider").as_ratio(),
-        "Pages read, stock / ours": " / ".join(
-            _whole(result, server, "pages") for server in ("stock", "Outrider")
-        ),
     }
+
+
+def _read(result: Result) -> Row:
+    pages = " / ".join(_whole(result, server, "pages") for server in ("stock", "Outrider"))
+    return {**_speed_up(result), "Pages read, stock / ours": pages}
+
+
+def _tpch(table: str, results: Results) -> Rows:
+    """One row for each query, with the figures of all disks."""
+    rows: dict[str, Row] = {}
+    gains: dict[str, list[float]] = {}
+    for result in results.of(table):
+        name, disk = result.case["Workload"], result.case["Disk"]
+        cells = {f"{heading}, {disk}": cell for heading, cell in _speed_up(result).items()}
+        rows.setdefault(name, {"Workload": name}).update(cells)
+        gains.setdefault(f"Speed-up, {disk}", []).append(gain(result, "Outrider").value)
+    yield from rows.values()
+    if gains:
+        means = {heading: f"{geometric_mean(values):.2f}x" for heading, values in gains.items()}
+        yield {"Workload": "Geometric mean", **means}
+
+
+def _tpcc(result: Result) -> Row:
+    def both(name: str, digits: int) -> str:
+        return " / ".join(
+            f"{figure(result, x, name).value:,.{digits}f}" for x in ("stock", "Outrider")
+        )
+
+    row = {
+        "stock, new orders a minute": figure(result, "stock", "rate").as_count(),
+        **_gains(result),
+    }
+    if "lag" in result.servers["stock"]:
+        return {**row, "Replica's lag in seconds, stock / ours": both("lag", 1)}
+    return {**row, "History length, stock / ours": both("history", 0)}
 
 
 def _times(result: Result) -> Row:
@@ -164,6 +197,10 @@ def _predictions(results: Results) -> Rows:
 
 _CELLS: dict[str, Callable[[Result], Row]] = {
     "reads": _read,
+    "changes": _speed_up,
+    "random-inserts": _rates,
+    "tpcc": _tpcc,
+    "tpcc-replica": _tpcc,
     "window": _times,
     "beside-scan": _beside_scan,
     "scale": _scale,
@@ -178,6 +215,8 @@ _CELLS: dict[str, Callable[[Result], Row]] = {
 }
 _TABLES: dict[str, Callable[[Results], Rows]] = {
     **{table: partial(_each, table, cells) for table, cells in _CELLS.items()},
+    "tpch": partial(_tpch, "tpch"),
+    "tpch-small-pool": partial(_tpch, "tpch-small-pool"),
     "reads-beside-mysql": _reads_beside_mysql,
     "sysbench-cached": partial(_family, "cached"),
     "sysbench-4x-pool": partial(_family, "4x pool"),

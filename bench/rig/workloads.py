@@ -31,6 +31,7 @@ class Workload:
     options: tuple[str, ...] = ()
     # Outrider is measured once with each of these; stock once for all.
     outrider_options: tuple[str, ...] = ("",)
+    # Those that it reads, which are opened beforehand.
     table: str = "t"
 
 
@@ -185,8 +186,7 @@ _FOLLOWING = {
     "subquery": f"SELECT (SELECT pad FROM t i WHERE i.id = o.c) AS pad FROM t o WHERE {_OUTER}",
 }
 _CONSTANT_PART = (
-    "SELECT i.pad FROM t o STRAIGHT_JOIN tenants i ON i.tenant = 7 AND i.id = o.c"
-    f" WHERE {_OUTER}"
+    f"SELECT i.pad FROM t o STRAIGHT_JOIN tenants i ON i.tenant = 7 AND i.id = o.c WHERE {_OUTER}"
 )
 
 WORKLOADS = [
@@ -204,10 +204,11 @@ WORKLOADS = [
     ),
     *[Workload(name, query(_total(rows))) for name, rows in _JUMPING.items()],
     *[Workload(name, query(_total(rows))) for name, rows in _FOLLOWING.items()],
-    Workload("join-constant-part", query(_total(_CONSTANT_PART)), table="tenants"),
+    Workload("join-constant-part", query(_total(_CONSTANT_PART)), table="tenants, t"),
     Workload("blobs", query("SELECT SUM(CRC32(body)) FROM blobs"), table="blobs"),
     Workload("blobs-dump", dump("blobs"), table="blobs"),
     Workload("old-snapshot", old_snapshot, options=LARGE_POOL),
+    Workload("loose-scan", query("SELECT grp, MIN(id) FROM t GROUP BY grp")),
     Workload("analyze-table", query("ANALYZE TABLE t")),
     Workload("partitions", query(_total("SELECT pad FROM parts WHERE grp = 2000")), table="parts"),
     Workload("join-batched", query(_total(_JUMPING["join"]), before=BKA)),

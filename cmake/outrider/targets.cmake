@@ -20,7 +20,8 @@ outrider_add_sources(TARGETS sql sql_embedded
                      FOLDERS sql/binlog_tail sql/carry sql/durability sql/lookahead sql/planning
                              sql/relocate sql/xa_recovery sql/mysql5 sql/mysql5/json
                              sql/mysql5/language sql/mysql5/options sql/mysql5/replication
-                             sql/mysql5/start sql/mysql5/takeover sql/results)
+                             sql/mysql5/start sql/mysql5/takeover sql/results
+                             sql/lookahead/replica)
 outrider_add_sources(TARGETS innobase innobase_embedded
                      FOLDERS storage/innobase/btree_access storage/innobase/carry
                              storage/innobase/durability

@@ -120,7 +120,11 @@ class Translator {
     return field.cmp_type() != STRING_RESULT || is_equality;
   }
 
-  Condition compare(const Item_bool_func &function, Item *left, unsigned orders, Item *right) {
+  Condition compare(const Item_bool_func &function, Item *left, unsigned orders,
+                    Item *right) {
+    if (left->real_item()->type() == Item::FUNC_ITEM)
+      if (auto *modulo = dynamic_cast<Item_func_mod *>(left->real_item()))
+        return compare_remainder(*modulo, orders, *right);
     Field *field = column(left);
     if (!field)
       return column(right) ? compare(function, right, mirrored(orders), left)
@@ -142,6 +146,26 @@ class Translator {
     else
       is_usable = m_early.text_of(*right, *field->charset(), result.constant);
     return is_usable ? result : Condition();
+  }
+
+  /** A common way to sample rows, or to share them among workers. */
+  Condition compare_remainder(const Item_func &modulo, unsigned orders,
+                              Item &remainder) const {
+    const auto is_integer = [](Item &item) {
+      return item.basic_const_item() && item.cmp_type() == INT_RESULT;
+    };
+    Item &divisor = *modulo.arguments()[1];
+    Condition result;
+    const Field *field = column(modulo.arguments()[0]);
+    if (!field || field->cmp_type() != INT_RESULT || field->type() == MYSQL_TYPE_YEAR ||
+        !is_integer(divisor) || !is_integer(remainder) || divisor.val_int() <= 0)
+      return result;
+    result.kind = Condition::kCompare;
+    result.column = field;
+    result.divisor = divisor.val_int();
+    result.remainder = remainder.val_int();
+    result.orders = orders;
+    return result;
   }
 
   Condition is_null(Item *item, unsigned orders) const {

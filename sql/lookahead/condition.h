@@ -24,6 +24,10 @@ struct Condition {
   std::vector<Condition> parts;
 
   const Field *column = nullptr;
+  /** If not 0, the column is an integer, and its remainder is compared with `remainder`.
+   */
+  long long divisor = 0;
+  long long remainder = 0;
   unsigned orders = 0;
   /** What the column is compared with: another column, or else the constant. */
   const Field *other = nullptr;

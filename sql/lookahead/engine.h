@@ -94,6 +94,9 @@ class PrefetchEngine {
   /** While the index is open, the row of each record will be read by position. */
   virtual void expect_row_reads(handler &file) = 0;
 
+  /** A loose index scan is about to skip the records that begin with this key. */
+  virtual void before_next_group(handler &file, const uchar *key, size_t length) = 0;
+
   /** Those of the running statement. */
   virtual Waits &waits(handler &file) = 0;
 

@@ -166,13 +166,12 @@ void before_sorted_row(handler &file, Lifo_buffer &positions) {
                 [&](size_t number) { return entries.at(number); });
 }
 
-void look_ahead_in_partitions(handler &file, unsigned current, unsigned last,
-                              const key_range &start, const key_range *end) {
+void look_ahead_in_partitions(handler &file, KeySource source, unsigned keyno,
+                              unsigned current, unsigned last, const key_range &start,
+                              const key_range *end) {
   const Partitions partitions(file);
   handler *first = partitions.first();
-  if (!first || current == last || !start.key ||
-      !may_look_ahead(*first, file.active_index))
-    return;
+  if (!first || current == last || !start.key || !may_look_ahead(*first, keyno)) return;
   KEY_MULTI_RANGE range{};
   range.start_key = start;
   if (end) range.end_key = *end;
@@ -181,13 +180,19 @@ void look_ahead_in_partitions(handler &file, unsigned current, unsigned last,
   const uint64_t key_tag = tag_of(start.key, start.length) << 32;
   unsigned id = current;
   size_t passed = 0;
-  announce(
-      *first, kPartitionKeys, key_tag | current, [&](KeyQueue &queue, size_t number) {
-        for (; passed <= number && id <= last; passed++) id = partitions.next_in_use(id);
-        if (id > last) return false;
-        queue.push_range(partitions.child(id), file.active_index, range, key_tag | id);
-        return true;
-      });
+  announce(*first, source, key_tag | current, [&](KeyQueue &queue, size_t number) {
+    for (; passed <= number && id <= last; passed++) id = partitions.next_in_use(id);
+    if (id > last) return false;
+    queue.push_range(partitions.child(id), keyno, range, key_tag | id);
+    return true;
+  });
+}
+
+void before_partition(handler &file, unsigned current, unsigned last,
+                      const key_range &start, const key_range *end) {
+  if (statement_has_missed)
+    look_ahead_in_partitions(file, kPartitionKeys, file.active_index, current, last,
+                             start, end);
 }
 
 void before_union(List<QUICK_SELECT_I> &scans) {

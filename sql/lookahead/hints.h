@@ -50,13 +50,26 @@ void before_sorted_row(handler &file, Lifo_buffer &positions);
 /** An index merge is about to read the row of each record that these scans find. */
 void before_union(List<QUICK_SELECT_I> &scans);
 
-void look_ahead_in_partitions(handler &file, unsigned current, unsigned last,
-                              const key_range &start, const key_range *end);
+void look_ahead_in_partitions(handler &file, KeySource source, unsigned keyno,
+                              unsigned current, unsigned last, const key_range &start,
+                              const key_range *end);
 
 /** One partition is about to be searched, and then those in use up to `last`. */
-inline void before_partition(handler &file, unsigned current, unsigned last,
-                             const key_range &start, const key_range *end) {
-  if (statement_has_missed) look_ahead_in_partitions(file, current, last, start, end);
+void before_partition(handler &file, unsigned current, unsigned last,
+                      const key_range &start, const key_range *end);
+
+/** The same, for the optimizer's estimate of a list that begins with this range. */
+inline void before_partition_dive(handler &file, unsigned keyno, unsigned current,
+                                  unsigned last, const KEY_MULTI_RANGE &range) {
+  if (statement_has_missed)
+    look_ahead_in_partitions(file, kIndexDives, keyno, current, last, range.start_key,
+                             &range.end_key);
+}
+
+/** A loose index scan is about to skip the records that begin with this key. */
+inline void before_next_group(handler &file, const uchar *key, size_t length) {
+  if (statement_has_missed && takes_hints(file))
+    prefetch_engine->before_next_group(file, key, length);
 }
 
 void look_ahead_in_join(st_join_table &inner);

@@ -7,7 +7,7 @@
 #include <atomic>
 
 #include "../plugin/statistics_time/statistics_time.h"
-#include "waits.h"
+#include "wait_totals.h"
 
 namespace outrider {
 
@@ -96,6 +96,11 @@ void count_wait(Waits::Kind kind, uint64_t micros, const ha_handler_stats *stati
     if (kind == Waits::kUnforeseen) obstacle = table->obstacle;
   }
   statistics_time::add_wait(thd, kind, micros, obstacle);
+}
+
+size_t unforeseen_waits(Work work) {
+  return totals[static_cast<size_t>(work)].count[Waits::kUnforeseen].load(
+      std::memory_order_relaxed);
 }
 
 void print_waits(handler &file, Json_writer &writer) {

@@ -37,6 +37,12 @@ inline bool buffers_changes(const dict_index_t &index) {
   return innodb_change_buffering != IBUF_USE_NONE && !index.is_unique();
 }
 
+/** The system tablespace's is left alone, as it comes late in the latch order. */
+inline uint32_t change_bitmap_of(const fil_space_t &space, uint32_t page_no) {
+  const uint32_t pages = space.physical_size();
+  return space.id ? page_no - page_no % pages + FSP_IBUF_BITMAP_OFFSET : FIL_NULL;
+}
+
 inline buf_block_t *fix_without_waiting(page_id_t id) {
   return buf_pool.page_fix(id, nullptr, buf_pool_t::FIX_NOWAIT);
 }
@@ -84,6 +90,8 @@ inline ha_handler_stats *active_statistics() {
 inline bool never_syncs() { return false; }
 
 inline bool buffers_changes(const dict_index_t &) { return false; }
+
+inline uint32_t change_bitmap_of(const fil_space_t &, uint32_t) { return FIL_NULL; }
 
 inline buf_block_t *fix_without_waiting(page_id_t id) {
   return buf_pool.page_fix(id, nullptr, nullptr, buf_pool_t::FIX_NOWAIT);

@@ -29,6 +29,15 @@ The caller keeps the tablespace object alive, and the page allocated.
 @return false if the tablespace is being dropped, or no block is free */
 bool read_in_background(fil_space_t &space, uint32_t page_no);
 
+/** Before 11.0, the first use of a secondary leaf also reads the change buffer's bitmap
+for it. This starts that read, if the page is absent. */
+void request_change_bitmap(fil_space_t &space, uint32_t leaf_page_no);
+
+/** A lookup is going to use a page that is cached. If it was last read for another one,
+this does now what the reader would do later, and moves it to the young part of the LRU
+list. Otherwise the pages that are read ahead meanwhile might push it out. */
+void keep_if_reused(page_id_t id);
+
 /** Set by the code that times the reads. */
 extern std::atomic<bool> reads_are_slow;
 

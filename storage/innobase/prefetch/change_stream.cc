@@ -22,7 +22,8 @@ Lookup find_by_unique_key(dict_table_t &table, const Row &row) {
       continue;
     Key key = Key::of_entry(*index, row, index->n_uniq);
     if (key.n_fields() == index->n_uniq && !dtuple_contains_null(key.tuple()))
-      return Lookup::equal_to(*index, std::move(key));
+      return index->is_primary() ? Lookup::at(*index, std::move(key))
+                                 : Lookup::equal_to(*index, std::move(key));
   }
   return {};
 }
@@ -109,10 +110,6 @@ void ChangeStream::advance() {
   m_entries.request();
   m_rows.request();
   m_changes.request();
-}
-
-bool ChangeStream::has_work() {
-  return m_changes.has_work() || m_rows.has_work() || m_entries.has_work();
 }
 
 bool ChangeStream::ToEntries::is_interested() {

@@ -34,10 +34,10 @@ class ChangeStream {
 
   /** This change begins. Removes those before it, or all if it is unknown. */
   void reach(uint64_t tag);
-  /** Runs the stages, if that is due. */
+  /** For a source whose tags rise, and whose reader cannot say where it is exactly. */
+  void retire_before(uint64_t tag) { m_changes.retire_before_tag(tag); }
+  /** Runs the stages. */
   void advance();
-  /** Whether it needs advance() to be called again, when pages have arrived. */
-  bool has_work();
 
  private:
   enum Kind : byte { kRemove, kUpdate, kPurge, kUpsert };

@@ -14,7 +14,11 @@ JoinColumn::JoinColumn(const Field &field)
       m_form(field) {}
 
 Filter::Filter(const Condition &condition)
-    : m_kind(condition.kind), m_orders(condition.orders), m_constant(condition.constant) {
+    : m_kind(condition.kind),
+      m_orders(condition.orders),
+      m_constant(condition.constant),
+      m_divisor(condition.divisor),
+      m_remainder(condition.remainder) {
   for (const Condition &part : condition.parts) m_parts.emplace_back(part);
   if (condition.other) m_other = JoinColumn(*condition.other);
   if (!condition.column) return;
@@ -38,6 +42,13 @@ bool Filter::is_like(Value value) const {
                                m_constant.data() + m_constant.size(), '\\', '_', '%');
 }
 
+int Filter::compare(const Value &value, const Value &other) const {
+  if (m_kind == Condition::kLike) return !is_like(value);
+  if (!m_divisor) return m_column.form().compare(value, other);
+  const int64_t remainder = m_column.form().integer(value) % m_divisor;
+  return (remainder > m_remainder) - (remainder < m_remainder);
+}
+
 bool Filter::may_pass(const TABLE *table, const Row &row, const Values &carried) const {
   const auto passes = [&](const Filter &part) {
     return part.may_pass(table, row, carried);
@@ -57,8 +68,7 @@ bool Filter::may_pass(const TABLE *table, const Row &row, const Values &carried)
   else if (value.is_null() || other.is_null())
     return false;
   else
-    order = m_kind == Condition::kLike ? !is_like(value)
-                                       : m_column.form().compare(value, other);
+    order = compare(value, other);
   return m_orders & (order < 0 ? Condition::kLess
                      : order   ? Condition::kGreater
                                : Condition::kEqual);

@@ -57,12 +57,15 @@ class Filter {
 
  private:
   bool is_like(Value value) const;
+  int compare(const Value &value, const Value &other) const;
 
   Condition::Kind m_kind = Condition::kAll;
   unsigned m_orders = 0;
   JoinColumn m_column;
   JoinColumn m_other;
   std::string m_constant;
+  int64_t m_divisor = 0;
+  int64_t m_remainder = 0;
   /** For LIKE. */
   CHARSET_INFO *m_collation = nullptr;
   bool m_is_padded = false;

@@ -6,6 +6,7 @@
 #include "row0merge.h"
 
 #include "lookahead/engine.h"
+#include "replica_changes.h"
 #include "shared.h"
 #include "streams.h"
 
@@ -62,6 +63,13 @@ class InnodbEngine final : public PrefetchEngine {
 
   void expect_row_reads(handler &file) override {
     Handle(file).hooks().expect_row_reads();
+  }
+
+  void before_next_group(handler &file, const uchar *key, size_t length) override {
+    const Handle handle(file);
+    dict_index_t *index = handle.prebuilt().index;
+    if (Streams *streams = index ? handle.streams() : nullptr)
+      streams->groups().before_next_group(*index, Key::from_server(*index, key, length));
   }
 
   Waits &waits(handler &file) override { return Handle(file).hooks().waits; }
@@ -124,6 +132,7 @@ class InnodbEngine final : public PrefetchEngine {
 };
 
 InnodbEngine innodb_engine;
+ReplicaEngine replica_engine;
 
 }  // namespace
 }  // namespace prefetch

@@ -26,8 +26,9 @@ size_t KeyStream::wanted() {
     const size_t backlog = std::max<size_t>(kBacklog, m_pacer.window() / 4);
     room = std::min(room, room_below(backlog, queued - m_queue.requested));
   }
+  // Pages that wait long for a busy follower may be evicted before they are used.
   if (!requests || m_follower_is_full)
-    room = std::min(room, room_below(size_t{2} * kBacklog, queued - m_queue.followed));
+    room = std::min(room, room_below(kBacklog, queued - m_queue.followed));
   // In batches, as a source may have to find its place again.
   return room >= Pacer::kBatch / 2 ? room : 0;
 }
@@ -64,11 +65,6 @@ bool KeyStream::is_urgent() {
   if (m_queue.requested >= Pacer::kBatch / 4 || !m_pacer.is_interested()) return false;
   spend(1);
   return true;
-}
-
-bool KeyStream::has_work() {
-  return (m_queue.requested < m_queue.size() && m_pacer.is_interested()) ||
-         (m_queue.followed < m_queue.size() && follower_is_interested());
 }
 
 void KeyStream::charge(size_t lookups) {

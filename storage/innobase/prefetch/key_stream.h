@@ -95,6 +95,7 @@ class KeyStream {
 
   /** The reader of the stream that feeds this one has moved on. */
   void retire_before(uint64_t origin) { drop(m_queue.before_origin(origin)); }
+  void retire_before_tag(uint64_t tag) { drop(m_queue.before_tag(tag)); }
   void pass_record(const Place &record) { drop(m_queue.before_record(record)); }
   /** @param kept  how many lookups the reader may yet make for the leaf that it leaves */
   void pass_leaf(uint64_t origin, uint32_t leaf, size_t kept);
@@ -111,8 +112,6 @@ class KeyStream {
   void follow();
   /** The follower has changed, and is to see all lookups again. */
   void follow_again();
-  /** Whether a stage has yet to see some lookup. */
-  bool has_work();
 
   /** For the follower, in on_record(): the record points to this page, and so keeps it
   allocated. If the page is not there yet, the record is shown again when it is.
@@ -175,7 +174,7 @@ class KeyStream {
   bool walk(size_t position, LeafCursor &cursor, const page_t *leaf, const rec_t *rec,
             Quota &quota);
   bool check_end(size_t position);
-  void await_leaf(size_t position, uint32_t page_no);
+  void await_leaf(size_t position, uint32_t page_no, bool is_later_leaf);
   void follow_waiting(Quota &quota);
   Quota begin_following();
   void end_following(const Quota &quota);

@@ -100,14 +100,17 @@ bool KeyStream::follow_step(size_t position, Quota &quota) {
   LeafCursor cursor(*lookup.index, m_owner);
   const LeafCursor::Result result =
       cursor.seek(*key.tuple(), step.resume ? PAGE_CUR_LE : descent_mode(lookup));
-  if (result == LeafCursor::kBlocked) await_leaf(position, cursor.blocker());
+  if (result == LeafCursor::kBlocked) await_leaf(position, cursor.blocker(), false);
   if (result != LeafCursor::kFound) return result == LeafCursor::kNone;
 
   const page_cur_mode_t mode = lookup.forward ? (is_after ? PAGE_CUR_G : PAGE_CUR_GE)
                                               : (is_after ? PAGE_CUR_L : PAGE_CUR_LE);
   const rec_t *rec = cursor.leaf().search(*lookup.index, *key.tuple(), mode);
   if (!rec) return true;
-  if (position >= m_queue.requested) spend(1);
+  if (position >= m_queue.requested) {
+    spend(1);
+    keep_if_reused(page_of(*lookup.index, page_get_page_no(cursor.leaf().frame())));
+  }
   quota.records -= std::min<size_t>(quota.records, kRecordsPerLookup);
   return walk(position, cursor, cursor.leaf().frame(),
               page_rec_is_user_rec(rec) ? rec : nullptr, quota);
@@ -135,10 +138,9 @@ bool KeyStream::walk(size_t position, LeafCursor &cursor, const page_t *leaf,
     if (!rec) {
       if (lookup.extent == Lookup::kPoint) break;
       const bool is_last = page_get_page_no(leaf) == step.last_leaf;
-      if (is_last && lookup.extent == Lookup::kUnique) break;
       const LeafCursor::Result result = cursor.cross(leaf, lookup.forward);
       // The reader looks at the next leaf even if none of its records can be there.
-      if (result == LeafCursor::kBlocked) await_leaf(position, cursor.blocker());
+      if (result == LeafCursor::kBlocked) await_leaf(position, cursor.blocker(), true);
       if (is_last || result == LeafCursor::kNone) break;
       if (result == LeafCursor::kBlocked)
         return pause(edge_of(leaf, !lookup.forward), true);
@@ -152,9 +154,7 @@ bool KeyStream::walk(size_t position, LeafCursor &cursor, const page_t *leaf,
       const bool has_led = m_follower->on_record(lookup, number, record);
       (has_led ? quota.results : quota.records)--;
       has_record = true;
-      if (lookup.extent == Lookup::kPoint ||
-          (lookup.extent == Lookup::kUnique && !record.is_deleted()))
-        break;
+      if (lookup.extent == Lookup::kPoint) break;
     }
     rec = adjacent_user_record(rec, lookup.forward);
   }
@@ -168,7 +168,7 @@ that is worth finding out about a step whose records nobody wants. */
 bool KeyStream::check_end(size_t position) {
   Step &step = m_queue[position];
   const Lookup &lookup = step.lookup;
-  if (lookup.extent > Lookup::kEqual || step.first_leaf == FIL_NULL ||
+  if (lookup.extent == Lookup::kPoint || step.first_leaf == FIL_NULL ||
       step.first_leaf != step.last_leaf || !m_pacer.is_interested())
     return true;
   const page_id_t id = page_of(*lookup.index, step.first_leaf);
@@ -185,18 +185,23 @@ bool KeyStream::check_end(size_t position) {
   const rec_t *last = edge_of(cursor.leaf().frame(), false);
   if (last && !is_metadata(last) && !lookup.ends_before(last) &&
       cursor.cross(cursor.leaf().frame(), true) == LeafCursor::kBlocked)
-    await_leaf(position, cursor.blocker());
+    await_leaf(position, cursor.blocker(), true);
   return true;
 }
 
 /** @param page_no  a leaf whose parent or sibling is latched, or FIL_NULL */
-void KeyStream::await_leaf(size_t position, uint32_t page_no) {
+void KeyStream::await_leaf(size_t position, uint32_t page_no, bool is_later_leaf) {
   if (page_no == FIL_NULL) return m_pacer.found_absent();
   Step &step = m_queue[position];
   const dict_index_t &index = *step.lookup.index;
   step.awaited = page_of(index, page_no);
-  // request() has the steps from there on, and the reader's LeafStream the current one.
-  if (in_pool(step.awaited) || (!position && has_current())) return;
+  if (in_pool(step.awaited)) return;
+  if (!position && has_current()) {
+    // The reader fetches its first leaf itself, and its LeafStream most of the others.
+    if (is_later_leaf && m_owner.room(0, 0))
+      m_owner.request_needed(*index.table->space, page_no);
+    return;
+  }
   m_pacer.found_absent();
   size_t room =
       position < m_queue.requested && m_pacer.is_interested() ? m_pacer.room() : 0;

@@ -7,12 +7,10 @@
 namespace outrider {
 namespace prefetch {
 
-/** Records that begin with a partial key may also precede a pointer that does. */
+/** A cursor that looks for the first record with a key starts before a pointer that has
+it, even if the key is unique. */
 page_cur_mode_t KeyStream::descent_mode(const Lookup &lookup) {
-  const bool is_whole =
-      lookup.first.n_fields() >= dict_index_get_n_unique_in_tree(lookup.index);
-  return is_whole || lookup.after_first || lookup.extent == Lookup::kPoint ? PAGE_CUR_LE
-                                                                           : PAGE_CUR_L;
+  return lookup.after_first || lookup.extent == Lookup::kPoint ? PAGE_CUR_LE : PAGE_CUR_L;
 }
 
 void KeyStream::request() {
@@ -94,7 +92,8 @@ bool KeyStream::request_leaves(Step &step, NodeCursor &cursor, size_t &room) {
     request_page(step, *lookup.index->table->space, leaf, room);
     if (leaves == most || cursor.step(true) != NodeCursor::kFound) break;
     if (lookup.ends_before(cursor.pointer())) step.last_leaf = leaf;
-    if (step.last_leaf == leaf || !room) break;
+    if (step.last_leaf == leaf) break;
+    if (!room) return false;
   }
   return true;
 }
@@ -109,9 +108,10 @@ void KeyStream::request_page(Step &step, fil_space_t &space, uint32_t page_no,
     return;
   }
   m_last_page = id;
-  if (outcome == Pacer::kCached) return;
+  if (outcome == Pacer::kCached) return keep_if_reused(id);
   room--;
   if (!step.pages_requested++) step.first_requested = id;
+  if (!step.lookup.index->is_primary()) request_change_bitmap(space, page_no);
 }
 
 }  // namespace prefetch

@@ -14,20 +14,13 @@ struct Lookup {
     kRange,
     /** The records that begin with `first`. */
     kEqual,
-    /** The same, where only one of them can be a row. */
-    kUnique,
     /** One leaf: that of the record, or of the place where it would be inserted. */
     kPoint
   };
 
   static Lookup equal_to(dict_index_t &index, Key key) {
-    const size_t n_fields = key.n_fields();
     Lookup lookup = at(index, std::move(key));
-    if (n_fields && n_fields < dict_index_get_n_unique_in_tree(&index))
-      lookup.extent = index.is_unique() && n_fields >= index.n_uniq &&
-                              !dtuple_contains_null(lookup.first.tuple())
-                          ? kUnique
-                          : kEqual;
+    lookup.extent = kEqual;
     return lookup;
   }
 

@@ -2,6 +2,8 @@
 #define MYSQL_SERVER
 #include "handle.h"
 
+#include "sql_parse.h"
+
 #include "owner.h"
 #include "shared.h"
 #include "traffic.h"
@@ -9,12 +11,26 @@
 namespace outrider {
 namespace prefetch {
 
+static bool may_stop_early(const THD *thd) {
+  if (!thd || thd->variables.select_limit != HA_POS_ERROR) return true;
+  LEX &statement = *thd->lex;
+  for (SELECT_LEX *query = statement.all_selects_list; query;
+       query = query->next_select_in_list())
+    if (query->limit_params.select_limit || query->master_unit()->item ||
+        query->master_unit()->fake_select_lex)
+      return true;
+  // HANDLER and HandlerSocket have no such statement.
+  return statement.sql_command != SQLCOM_SELECT &&
+         !is_update_query(statement.sql_command);
+}
+
 Owner::Owner(row_prebuilt_t &prebuilt)
     : m_thd(current_thd),
       m_priority(kForeground),
       m_statistics(prebuilt.m_mysql_table ? prebuilt.m_mysql_table->file->handler_stats
                                           : nullptr),
-      m_waits(&prebuilt.prefetch.waits) {}
+      m_waits(&prebuilt.prefetch.waits),
+      m_reads_to_the_end(!may_stop_early(m_thd)) {}
 
 Owner::Owner(THD *thd, Priority priority)
     : m_thd(priority == kBackground ? nullptr : thd), m_priority(priority) {}

@@ -31,6 +31,9 @@ class Owner final : public NodeReader {
   /** Asked at each step, so that SET GLOBAL stops work that is under way. */
   unsigned most_pages() const;
 
+  /** Whether the work has no LIMIT or subquery that could stop a reader early. */
+  bool reads_to_the_end() const { return m_reads_to_the_end; }
+
   /** @return how many reads the disk can take now. See Admission::room(). */
   size_t room(size_t ahead, size_t own_reads);
 
@@ -53,6 +56,7 @@ class Owner final : public NodeReader {
   const Priority m_priority;
   ha_handler_stats *const m_statistics = nullptr;
   Waits *const m_waits = nullptr;
+  const bool m_reads_to_the_end = true;
 };
 
 }  // namespace prefetch

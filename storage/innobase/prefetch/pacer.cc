@@ -13,7 +13,9 @@ static void count(std::atomic<size_t> &counter, size_t pages = 1) {
 }
 
 Pacer::Pacer(Owner &owner)
-    : m_owner(owner), m_window(owner.most_pages()), m_lease(shared.budget) {}
+    : m_owner(owner), m_window(owner.most_pages()), m_lease(shared.budget) {
+  if (owner.reads_to_the_end()) m_window.open_early();
+}
 
 bool Pacer::is_interested() {
   if (m_misses_seen != misses) {

@@ -30,6 +30,8 @@ class ReadBatch {
     if (--state().depth == 0) submit();
   }
 
+  static bool is_open() { return state().depth != 0; }
+
   /** For the ring, when it has queued a read.
   @return whether it should leave the read unsubmitted */
   static bool holds_back(Ring &ring) {

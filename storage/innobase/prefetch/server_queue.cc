@@ -38,7 +38,7 @@ void ServerQueue::push_range(handler &file, unsigned keyno, const KEY_MULTI_RANG
 
 void ServerQueue::push_row(handler &file, const uchar *position, uint64_t tag) {
   dict_index_t &index = *dict_table_get_first_index(Handle(file).prebuilt().table);
-  push(Lookup::at(index, Key::from_server(index, position, file.ref_length)), tag);
+  push(Lookup::equal_to(index, Key::from_server(index, position, file.ref_length)), tag);
 }
 
 void ServerQueue::push_nothing(uint64_t tag) { push(Lookup(), tag); }

@@ -4,6 +4,7 @@
 #include "buf0lru.h"
 #include "srv0srv.h"
 
+#include "lookahead/replica/keyless_rows.h"
 #include "shared.h"
 #include "show_value.h"
 #include "traffic.h"
@@ -37,6 +38,7 @@ st_mysql_show_var status_variables[] = {
     {"pages_requested", &shared.pages_requested, SHOW_SIZE_T},
     {"pages_unreached", &shared.pages_unreached, SHOW_SIZE_T},
     show_value<traffic::depth>("read_depth"),
+    show_value<replica::rows_found_by_hash>("replica_rows_hashed"),
     {nullptr, nullptr, SHOW_UNDEF}};
 
 }  // namespace prefetch

@@ -50,9 +50,13 @@ Value StoredForm::for_column(Value value, const dict_col_t &column,
       (value.length == column.len && !((m_precise_type ^ column.prtype) & DATA_UNSIGNED)))
     return value;
   byte image[sizeof(uint64_t)];
-  int8store(image,
-            mach_read_int_type(value.data, value.length, m_precise_type & DATA_UNSIGNED));
+  int8store(image, integer(value));
   return stored_integer(image, column.len, column.prtype & DATA_UNSIGNED, buffer);
+}
+
+int64_t StoredForm::integer(const Value &value) const {
+  return static_cast<int64_t>(
+      mach_read_int_type(value.data, value.length, m_precise_type & DATA_UNSIGNED));
 }
 
 int StoredForm::compare(const Value &a, const Value &b) const {

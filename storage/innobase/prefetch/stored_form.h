@@ -32,6 +32,9 @@ class StoredForm {
   /** Changes an integer's width and sign to the column's. */
   Value for_column(Value value, const dict_col_t &column, IntegerBuffer &buffer) const;
 
+  /** The value has bytes, and the column is an integer. */
+  int64_t integer(const Value &value) const;
+
   /** Both values have bytes. */
   int compare(const Value &a, const Value &b) const;
 

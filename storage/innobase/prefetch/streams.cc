@@ -73,6 +73,18 @@ void Streams::expect_changes(const IndexSet &changed) {
   access().add(*m_bulk_change);
 }
 
+Access &Streams::side_access() {
+  const KeyStream::Reader reader =
+      m_owner.reads_to_the_end() ? KeyStream::kThorough : KeyStream::kPlain;
+  if (!m_side_access) m_side_access.reset(new Access(m_owner, m_prebuilt, reader));
+  return *m_side_access;
+}
+
+GroupLeaves &Streams::groups() {
+  if (!m_groups) m_groups.reset(new GroupLeaves(m_owner));
+  return *m_groups;
+}
+
 KeyQueue &Streams::queue(KeySource source) {
   if (source != kIndexDives && source != kPartitionKeys) {
     if (source != m_source) access().keys().forget();
@@ -87,7 +99,7 @@ KeyQueue &Streams::queue(KeySource source) {
                                        ? KeyStream::kEstimatingFromNodes
                                        : KeyStream::kEstimatingFromLeaves));
   else if (source == kPartitionKeys)
-    m_partitions.reset(fed = new Access(m_owner, m_prebuilt, KeyStream::kPlain));
+    fed = &side_access();
   queue.reset(new ServerQueue(*fed));
   return *queue;
 }

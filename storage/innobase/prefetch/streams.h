@@ -6,6 +6,7 @@
 #include "access.h"
 #include "bulk_change.h"
 #include "change_stream.h"
+#include "group_leaves.h"
 #include "join_link.h"
 #include "leaf_stream.h"
 #include "lookahead/engine.h"
@@ -39,6 +40,11 @@ class Streams {
   void expect_off_page_reads();
   void expect_changes(const IndexSet &changed);
 
+  /** Searches that do not pass through the cursor's hooks: those of other partitions, and
+  of a full-text search. */
+  Access &side_access();
+  GroupLeaves &groups();
+
   /** The lookups that the server announces. */
   KeyQueue &queue(KeySource source);
   /** The rows that the server is going to insert. */
@@ -68,9 +74,9 @@ class Streams {
   std::unique_ptr<OffPageReads> m_off_page;
   std::unique_ptr<BulkChange> m_bulk_change;
   std::unique_ptr<Access> m_access;
-  /** For searches that are not this cursor's: the optimizer's, and other partitions'. */
   std::unique_ptr<Access> m_dives;
-  std::unique_ptr<Access> m_partitions;
+  std::unique_ptr<Access> m_side_access;
+  std::unique_ptr<GroupLeaves> m_groups;
   std::unique_ptr<JoinLink> m_link;
   std::unique_ptr<ServerQueue> m_queues[kKeySources];
   /** The source that last fed m_access. */

@@ -120,6 +120,17 @@ size_t background_room() {
   return room_below((depth() + 1) / 2, os_aio_pending_reads_approx());
 }
 
+size_t room_for_pool_load() {
+  const uint64_t kLately = 100000, now = now_micros();
+  const size_t in_flight = os_aio_pending_reads_approx();
+  admission.read_depth.observe(now, buf_pool.stat.n_pages_read, in_flight,
+                               slot_capacity());
+  const bool is_alone =
+      !shared.waiting_readers && now > demand.last_of_others(0) + kLately;
+  return room_below(admission.read_depth.limit(slot_capacity()) / (is_alone ? 1 : 2),
+                    in_flight);
+}
+
 bool has_room_for_needed() {
   return os_aio_pending_reads_approx() < admission.read_depth.limit(slot_capacity()) &&
          !is_crowded(shared.waiting_readers, pool_capacity());

@@ -26,6 +26,9 @@ size_t depth();
 /** How many more reads background work may have in flight. */
 size_t background_room();
 
+/** The load has the whole depth while nobody else reads. */
+size_t room_for_pool_load();
+
 /** Whether to overlap a few reads that a statement is sure to make. */
 bool has_room_for_needed();
 

@@ -101,6 +101,12 @@ class LookupQueue {
     return count;
   }
 
+  size_t before_tag(uint64_t tag) const {
+    size_t count = 0;
+    while (count < size() && m_steps[count].place().tag < tag) count++;
+    return count;
+  }
+
   size_t before_record(const Place &record) const {
     for (size_t count = 0; count < size() && m_steps[count].place().leaf == record.leaf;
          count++)

@@ -16,6 +16,7 @@ class Window {
  public:
   enum : size_t {
     kInitial = 4,
+    kEarly = 16,
     /** Uses that earn nothing, because InnoDB fetches 8 rows beyond a LIMIT. */
     kUnearned = 8
   };
@@ -26,6 +27,9 @@ class Window {
     const size_t earned = m_credit > kUnearned ? m_credit - kUnearned : 0;
     return std::min(m_limit, std::max<size_t>(kInitial, earned));
   }
+
+  /** For readers that are unlikely to stop early. */
+  void open_early() { m_credit = kEarly + kUnearned; }
 
   /** For readers that cannot stop early. */
   void open_fully() { m_credit = m_limit + kUnearned; }

@@ -1,0 +1,142 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""TPC-C, as go-tpc loads, runs and checks it, with a pool of a tenth of the data."""
+
+import os
+import re
+import secrets
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from lib.command import REPOSITORY, Stop
+from lib.command import run as run_program
+
+from . import go_tpc, replication
+from .context import Context
+from .loads import DURABLE
+from .peers import MysqlServer
+from .results import Result
+from .server import LOOPBACK, Server, Session
+
+NAMES = ["tpcc", "tpcc-replica"]
+WAREHOUSES = 4
+CLIENTS = (1, 4, 16)
+# The tables and their indexes take about 360 MiB.
+_POOL = "--innodb-buffer-pool-size=36M"
+_SECONDS = 6
+_ROOMY = ["--innodb-buffer-pool-size=1G", "--innodb-flush-log-at-trx-commit=0"]
+_PASSWORD = secrets.token_hex(16)
+
+
+def drive(server: Server, *arguments: str) -> str:
+    login = ["--host", LOOPBACK, "--port", str(server.port), "--user=tpcc", "--password", _PASSWORD]
+    output = run_program(go_tpc.program(), "tpcc", f"--warehouses={WAREHOUSES}", *login, *arguments)
+    # It reports these and still ends with success.
+    if "failed" in output and arguments[0] != "run":
+        raise Stop(f"go-tpc {arguments[0]} failed:\n{output[-2000:]}")
+    return output
+
+
+def prepare(server: Server) -> None:
+    server.create()
+    server.listen_on_loopback()
+    extra = ["--skip-log-bin"] if isinstance(server, MysqlServer) else []
+    with server.running([*_ROOMY, *extra]) as sql:
+        sql("CREATE USER tpcc@%s IDENTIFIED BY %s", LOOPBACK, _PASSWORD)
+        sql("GRANT ALL ON test.* TO tpcc@%s", LOOPBACK)
+        drive(server, "prepare", "--threads=2", "--no-check")
+        sql("SET GLOBAL innodb_fast_shutdown = 0")
+
+
+def shipped_options() -> list[str]:
+    text = (REPOSITORY / "support-files" / "outrider.cnf").read_text()
+    return [f"--{name}={value}" for name, value in re.findall(r"(?m)^(\w+) = (.*)", text)]
+
+
+@contextmanager
+def _started(
+    context: Context, name: str, template: Server, datadir: Path, *options: str
+) -> Iterator[tuple[Server, Session]]:
+    log = template.log.with_name(f"{datadir.name}.log")
+    if name in context.mysql:
+        server: Server = MysqlServer(context.build_dir, context.mysql[name], datadir, log)
+        own = ["--innodb-flush-method=O_DIRECT"]
+    else:
+        server = Server(context.build_dir, "stock" if name == "stock" else "release", datadir, log)
+        own = [*([] if name == "stock" else shipped_options()), *context.options]
+    server.copy_from(template)
+    server.listen_on_loopback()
+    os.sync()
+    try:
+        yield server, server.start([_POOL, *DURABLE, *own, *options])
+    finally:
+        server.kill()
+        shutil.rmtree(datadir)
+
+
+def _new_orders_a_minute(server: Server, clients: int, seconds: int = _SECONDS) -> float:
+    output = drive(server, "run", f"--threads={clients}", f"--time={seconds}s", "--ignore-error")
+    return float(re.findall(r"tpmC: ([\d.]+)", output)[-1])
+
+
+def _history_length(sql: Session) -> int:
+    state = sql("SHOW ENGINE INNODB STATUS")[0][2]
+    return int(re.findall(r"History list length (\d+)", state)[0])
+
+
+def _alone(context: Context, templates: dict[str, Server], disk: str) -> None:
+    results = {x: Result("tpcc", {"Disk": disk, "Clients": str(x)}) for x in CLIENTS}
+    with context.mounted(disk) as files:
+        for name, template in templates.items():
+            context.progress("tpcc", f"{disk} disk, {name}")
+            with _started(context, name, template, files / "data") as (server, sql):
+                _new_orders_a_minute(server, max(CLIENTS), 2)
+                for clients, result in results.items():
+                    for _ in range(context.repeats):
+                        rate = _new_orders_a_minute(server, clients)
+                        result.add(name, rate=rate, history=_history_length(sql))
+                if name == "Outrider":
+                    sql("SET GLOBAL innodb_buffer_pool_size = 512 << 20")
+                    drive(server, "check")
+    for result in results.values():
+        context.record(result)
+
+
+def _with_replica(context: Context, template: Server, disk: str) -> None:
+    """The lag is the time that the replica takes, after each run, to catch up."""
+    result = Result("tpcc-replica", {"Disk": disk, "Clients": "4"})
+    with context.mounted(disk) as files, context.mounted(disk) as other_files:
+        for name in "stock", "Outrider":
+            context.progress("tpcc-replica", f"{disk} disk, {name}")
+            with (
+                _started(context, name, template, files / "data") as (server, sql),
+                _started(context, name, template, other_files / "copy", "--server-id=2") as (
+                    _,
+                    follower,
+                ),
+            ):
+                replication.attach(follower, server)
+                for _repeat in range(context.repeats):
+                    rate = _new_orders_a_minute(server, 4)
+                    end = time.perf_counter()
+                    replication.catch_up(follower, sql, seconds=300)
+                    result.add(name, rate=rate, lag=time.perf_counter() - end)
+    context.record(result)
+
+
+def run(context: Context, names: list[str]) -> None:
+    with context.folder() as folder:
+        context.progress(names[0], "loading the tables")
+        ours = context.server("stock", folder / "data")
+        templates = {"stock": ours, "Outrider": ours}
+        for number, (name, prefix) in enumerate(context.mysql.items() if "tpcc" in names else []):
+            templates[name] = MysqlServer(context.build_dir, prefix, folder / f"mysql-{number}")
+        for template in dict.fromkeys(templates.values()):
+            prepare(template)
+        for disk in context.disks(["cloud"]):
+            if "tpcc" in names:
+                _alone(context, templates, disk)
+            if "tpcc-replica" in names:
+                _with_replica(context, ours, disk)

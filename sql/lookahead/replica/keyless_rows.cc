@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "lookahead/partitions.h"
+
+#include <atomic>
+
+#include "changes.h"
+#include "keyless_rows.h"
+
+namespace outrider {
+namespace replica {
+
+namespace {
+
+/** Bounds the memory. The rest of a larger event is left to upstream's scan. */
+constexpr size_t kMostRows = 100000;
+
+std::atomic<size_t> found_by_hash;
+
+}  // namespace
+
+__thread KeylessRows *KeylessRows::of_thread;
+
+size_t rows_found_by_hash() { return found_by_hash.load(std::memory_order_relaxed); }
+
+bool KeylessRows::wants_survey(TABLE &table) {
+  const bool is_first_row = !m_is_decided;
+  m_is_decided = true;
+  return is_first_row && table.s->primary_key == MAX_KEY && !table.versioned() &&
+         Partitions(*table.file).first() && changes_engine->is_enabled();
+}
+
+uint64_t KeylessRows::hash_of(const TABLE &table) const {
+  Hasher hasher;
+  for (uint i = 0; i < std::min(table.s->fields, m_columns->n_bits); i++)
+    if (bitmap_is_set(m_columns, i) && !table.field[i]->vcol_info)
+      table.field[i]->hash(&hasher);
+  return hasher.finalize();
+}
+
+void KeylessRows::survey(TABLE &table, const MY_BITMAP &columns,
+                         const std::function<bool()> &next_image) {
+  m_columns = &columns;
+  std::unordered_map<uint64_t, size_t> missing;
+  size_t rows = 0;
+  {
+    // Each image is unpacked again in its turn, and then has its warnings.
+    Dummy_error_handler silence;
+    table.in_use->push_internal_handler(&silence);
+    for (; rows < kMostRows && next_image(); rows++) missing[hash_of(table)]++;
+    table.in_use->pop_internal_handler();
+  }
+  if (rows > 1) m_error = scan(table, missing);
+}
+
+int KeylessRows::scan(TABLE &table, std::unordered_map<uint64_t, size_t> &missing) {
+  handler &file = *table.file;
+  int error = file.ha_rnd_init_with_error(true);
+  if (error) return error;
+  while (!missing.empty() && !(error = file.ha_rnd_next(table.record[0]))) {
+    const auto wanted = missing.find(hash_of(table));
+    if (wanted == missing.end()) continue;
+    file.position(table.record[0]);
+    m_positions[wanted->first].emplace_back(reinterpret_cast<char *>(file.ref),
+                                            file.ref_length);
+    if (!--wanted->second) missing.erase(wanted);
+  }
+  if (error == HA_ERR_END_OF_FILE) error = 0;
+  if (error) file.print_error(error, MYF(0));
+  file.ha_rnd_end();
+  return error;
+}
+
+bool KeylessRows::find(TABLE &table, const std::function<bool()> &differs, int &error) {
+  error = m_error;
+  m_error = 0;
+  if (error) return true;
+  const auto same_hash =
+      m_positions.empty() ? m_positions.end() : m_positions.find(hash_of(table));
+  if (same_hash == m_positions.end()) return false;
+  handler &file = *table.file;
+  if ((error = file.ha_rnd_init_with_error(false))) return true;
+  std::list<std::string> &positions = same_hash->second;
+  for (auto position = positions.begin(); position != positions.end(); ++position) {
+    error = file.ha_rnd_pos(table.record[0], reinterpret_cast<uchar *>(&(*position)[0]));
+    if (error == HA_ERR_KEY_NOT_FOUND || (!error && differs())) continue;
+    if (error) {
+      file.print_error(error, MYF(0));
+      file.ha_rnd_end();
+      return true;
+    }
+    positions.erase(position);
+    found_by_hash.fetch_add(1, std::memory_order_relaxed);
+    return true;
+  }
+  file.ha_rnd_end();
+  error = 0;
+  return false;
+}
+
+}  // namespace replica
+}  // namespace outrider

@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#pragma once
+
+#include <list>
+#include <functional>
+#include <string>
+#include <unordered_map>
+
+struct TABLE;
+struct st_bitmap;
+
+namespace outrider {
+namespace replica {
+
+/** Lives while a row event is applied. Upstream scans a table that has no key once for
+each row of the event. This scans it once for them all, and remembers where it saw a row
+with the hash of each. Such a row is still compared before it is used, and upstream's scan
+has the last word on any that is not found so. */
+class KeylessRows {
+ public:
+  KeylessRows() : m_enclosing(of_thread) { of_thread = this; }
+  KeylessRows(const KeylessRows &) = delete;
+  KeylessRows &operator=(const KeylessRows &) = delete;
+  ~KeylessRows() { of_thread = m_enclosing; }
+
+  static KeylessRows &current() { return *of_thread; }
+
+  /** Whether survey() should be called, for an event that has no key to search by. */
+  bool wants_survey(TABLE &table);
+
+  /** @param columns     those that the images have
+  @param next_image  puts the next row to be found into record[0], or returns false */
+  void survey(TABLE &table, const st_bitmap &columns,
+              const std::function<bool()> &next_image);
+
+  /** Looks for the row that is in both of the table's buffers, and leaves it in the
+  first.
+  @param differs  compares the two
+  @return false if it is left to upstream's scan */
+  bool find(TABLE &table, const std::function<bool()> &differs, int &error);
+
+ private:
+  uint64_t hash_of(const TABLE &table) const;
+  int scan(TABLE &table, std::unordered_map<uint64_t, size_t> &missing);
+
+  static __thread KeylessRows *of_thread;
+
+  KeylessRows *const m_enclosing;
+  bool m_is_decided = false;
+  const st_bitmap *m_columns = nullptr;
+  /** The scan's, which the first row reports as upstream's own scan would. */
+  int m_error = 0;
+  /** In the table's order; at most one for each row of the event. */
+  std::unordered_map<uint64_t, std::list<std::string>> m_positions;
+};
+
+/** For Innodb_prefetch_replica_rows_hashed. */
+size_t rows_found_by_hash();
+
+}  // namespace replica
+}  // namespace outrider
