@@ -6,7 +6,10 @@ namespace outrider {
 namespace prefetch {
 
 KeyStream::KeyStream(Owner &owner, Reader reader, Follower *follower)
-    : m_owner(owner), m_reader(reader), m_follower(follower), m_pacer(owner) {
+    : m_owner(owner),
+      m_reader(reader),
+      m_follower(follower),
+      m_pacer(owner, Pacer::kByDescent) {
   if (reader != kPlain) m_pacer.open_fully();
 }
 

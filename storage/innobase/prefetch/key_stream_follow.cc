@@ -191,7 +191,7 @@ bool KeyStream::check_end(size_t position) {
 
 /** @param page_no  a leaf whose parent or sibling is latched, or FIL_NULL */
 void KeyStream::await_leaf(size_t position, uint32_t page_no, bool is_later_leaf) {
-  if (page_no == FIL_NULL) return m_pacer.found_absent();
+  if (page_no == FIL_NULL) return;
   Step &step = m_queue[position];
   const dict_index_t &index = *step.lookup.index;
   step.awaited = page_of(index, page_no);
@@ -202,7 +202,6 @@ void KeyStream::await_leaf(size_t position, uint32_t page_no, bool is_later_leaf
       m_owner.request_needed(*index.table->space, page_no);
     return;
   }
-  m_pacer.found_absent();
   size_t room =
       position < m_queue.requested && m_pacer.is_interested() ? m_pacer.room() : 0;
   if (room) request_page(step, *index.table->space, page_no, room);

@@ -19,8 +19,7 @@ void KeyStream::request() {
 }
 
 void KeyStream::pay() {
-  // While pages are on their way, the stream has paid for itself.
-  if (!m_pacer.ahead()) spend(m_charged);
+  spend(m_charged);
   m_charged = 0;
 }
 

@@ -19,7 +19,9 @@ and merges. Page numbers are remembered only for accounting, never to be read. *
 class LeafStream {
  public:
   explicit LeafStream(Owner &owner)
-      : m_owner(owner), m_pacer(owner), m_most_pages(owner.most_pages()) {}
+      : m_owner(owner),
+        m_pacer(owner, Pacer::kByNextPointer),
+        m_most_pages(owner.most_pages()) {}
 
   /** The reader, holding a latch on `leaf`, is about to move to its neighbour. */
   void before_crossing(dict_index_t &index, const page_t *leaf, bool forward,

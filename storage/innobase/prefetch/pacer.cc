@@ -12,16 +12,26 @@ static void count(std::atomic<size_t> &counter, size_t pages = 1) {
   counter.fetch_add(pages, std::memory_order_relaxed);
 }
 
-Pacer::Pacer(Owner &owner)
-    : m_owner(owner), m_window(owner.most_pages()), m_lease(shared.budget) {
+Pacer::Pacer(Owner &owner, Search search)
+    : m_owner(owner),
+      m_search(search),
+      m_window(owner.most_pages()),
+      m_lease(shared.budget),
+      m_misses_seen(misses) {
   if (owner.reads_to_the_end()) m_window.open_early();
+}
+
+int64_t Pacer::worth_of_page() const {
+  return m_search == kByNextPointer
+             ? CacheHitBackoff::kAlwaysWorth
+             : CacheHitBackoff::worth_of_read(traffic::read_micros());
 }
 
 bool Pacer::is_interested() {
   if (m_misses_seen != misses) {
     m_misses_seen = misses;
     m_allowance.on_miss();
-    m_backoff.on_miss();
+    m_backoff.on_miss(worth_of_page());
   }
   if (!m_backoff.has_credit() || m_allowance.is_spent()) return false;
   const size_t waiting = shared.waiting_readers.load(std::memory_order_relaxed);

@@ -19,7 +19,10 @@ class Pacer {
   /** The most pages for one hook, which holds latches while it submits. */
   enum : size_t { kBatch = 32 };
 
-  explicit Pacer(Owner &owner);
+  /** How the stream finds a page. */
+  enum Search { kByDescent, kByNextPointer };
+
+  Pacer(Owner &owner, Search search);
   ~Pacer() { unreached(ahead()); }
 
   void open_fully() { m_window.open_fully(); }
@@ -30,7 +33,7 @@ class Pacer {
   bool is_interested();
   /** The processor time of so many lookups has found nothing to request. */
   void spend(size_t lookups) { m_backoff.spend(lookups); }
-  void found_absent() { m_backoff.found_absent(disk_is_slow()); }
+  void found_absent() { m_backoff.found_absent(worth_of_page()); }
 
   /** @param own_reads  1 if the reader is about to fetch a page itself
   @return how many pages may be requested now */
@@ -51,13 +54,15 @@ class Pacer {
   bool was_evicted(page_id_t id);
 
  private:
+  int64_t worth_of_page() const;
+
   Owner &m_owner;
+  const Search m_search;
   Window m_window;
   Budget::Lease m_lease;
   CacheHitBackoff m_backoff;
   WasteAllowance m_allowance;
-  /** Differs from the thread's count, as a miss is what creates a stream. */
-  uint64_t m_misses_seen = ~uint64_t{0};
+  uint64_t m_misses_seen;
 };
 
 }  // namespace prefetch

@@ -21,6 +21,7 @@ namespace {
 
 Admission admission;
 Demand demand;
+Demand neighbour_sessions;
 
 struct Statement {
   /** Then it is no neighbour for its reads, though it is for its commit. */
@@ -42,7 +43,8 @@ uint64_t now_micros() { return my_interval_timer() / 1000; }
 /** Nobody waits for purge and its like. */
 bool serves_a_user(const THD *thd) {
   return thd && thd->system_thread != SYSTEM_THREAD_GENERIC &&
-         thd->system_thread != SYSTEM_THREAD_BINLOG_BACKGROUND;
+         thd->system_thread != SYSTEM_THREAD_BINLOG_BACKGROUND &&
+         thd->system_thread != SYSTEM_THREAD_SLAVE_BACKGROUND;
 }
 
 /** A replica's threads do one job, and are not each other's neighbours. */
@@ -56,6 +58,20 @@ bool is_beside_prefetch(uint64_t now) {
   return serves_a_user(thd) && now < demand.last_of_others(session_of(*thd)) + lately;
 }
 
+void notice_neighbour(uint64_t now) {
+  if (const THD *thd = current_thd) neighbour_sessions.note(session_of(*thd), now);
+  admission.notice_neighbour(now);
+}
+
+/** Purge makes a neighbour of a session that commits, which must not slow that session's
+own prefetch. */
+bool has_other_neighbours(uint64_t now) {
+  const uint64_t kLately = 2000000;
+  const THD *thd = current_thd;
+  return admission.neighbours.are_present(now) &&
+         (!thd || now < neighbour_sessions.last_of_others(session_of(*thd)) + kLately);
+}
+
 class Commits final : public CommitObserver {
  public:
   Commits() noexcept { commit_observer = this; }
@@ -65,14 +81,14 @@ class Commits final : public CommitObserver {
     const uint64_t now = now_micros();
     if (!is_beside_prefetch(now)) return 0;
     // At once, as a commit may take several writes.
-    admission.notice_neighbour(now);
+    notice_neighbour(now);
     return now;
   }
 
   void on_end(uint64_t begin) override {
     const uint64_t now = now_micros();
     admission.on_neighbour_wait(Neighbours::kCommit, begin, now, slot_capacity());
-    admission.notice_neighbour(now);
+    notice_neighbour(now);
   }
 };
 
@@ -85,7 +101,8 @@ size_t room(size_t ahead, size_t own_reads) {
   if (const THD *thd = current_thd) demand.note(session_of(*thd), now);
   const Reads reads{buf_pool.stat.n_pages_read, os_aio_pending_reads_approx(),
                     slot_capacity()};
-  const size_t room = admission.room(now, reads, ahead, own_reads);
+  const size_t room =
+      admission.room(now, reads, ahead, own_reads, has_other_neighbours(now));
   statement.was_refused |= room == 0;
   return room;
 }
@@ -102,22 +119,24 @@ void on_synchronous_read(uint64_t micros, size_t queued) {
   const uint64_t now = now_micros();
   if (!is_beside_prefetch(now)) return;
   // Every scan begins as a point read does, so a short statement is noticed at its end.
-  if (++statement.reads_as_neighbour >= kReadsOfLongNeighbour)
-    admission.notice_neighbour(now);
+  if (++statement.reads_as_neighbour >= kReadsOfLongNeighbour) notice_neighbour(now);
   if (admission.neighbours.are_present(now))
     admission.on_neighbour_wait(Neighbours::kRead, now - micros, now, slot_capacity());
 }
 
 void on_statement_end() {
   if (statement.reads_as_neighbour && !statement.gains_from_prefetch())
-    admission.notice_neighbour(now_micros());
+    notice_neighbour(now_micros());
   statement = Statement();
 }
 
 size_t depth() { return admission.limit(now_micros(), slot_capacity()); }
 
+uint64_t read_micros() { return admission.read_depth.idle_micros(); }
+
 size_t background_room() {
-  return room_below((depth() + 1) / 2, os_aio_pending_reads_approx());
+  return room_below(admission.read_depth.limit(slot_capacity()) / 2,
+                    os_aio_pending_reads_approx());
 }
 
 size_t room_for_pool_load() {
@@ -136,7 +155,7 @@ bool has_room_for_needed() {
          !is_crowded(shared.waiting_readers, pool_capacity());
 }
 
-bool has_neighbours() { return admission.neighbours.are_present(now_micros()); }
+bool has_neighbours() { return has_other_neighbours(now_micros()); }
 
 }  // namespace traffic
 }  // namespace prefetch

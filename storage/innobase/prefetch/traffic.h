@@ -23,6 +23,9 @@ void on_statement_end();
 /** The current limit on reads in flight. */
 size_t depth();
 
+/** How long one read takes when the disk has no others. */
+uint64_t read_micros();
+
 /** How many more reads background work may have in flight. */
 size_t background_room();
 

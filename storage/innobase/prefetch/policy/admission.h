@@ -31,12 +31,15 @@ struct Admission {
   }
 
   /** @param ahead      the stream's pages that its reader has not reached
-  @param own_reads  1 if the reader is about to fetch a page itself */
-  size_t room(uint64_t now, const Reads &reads, size_t ahead, size_t own_reads) {
+  @param own_reads  1 if the reader is about to fetch a page itself
+  @param yields     false if the only neighbour is the stream's own session */
+  size_t room(uint64_t now, const Reads &reads, size_t ahead, size_t own_reads,
+              bool yields = true) {
     read_depth.observe(now, reads.started, reads.in_flight, reads.ceiling);
-    const size_t depth = limit(now, reads.ceiling);
+    const size_t depth =
+        yields ? limit(now, reads.ceiling) : read_depth.limit(reads.ceiling);
     // With a large store of pages, a reader would keep a processor busy in the baseline.
-    if (neighbours.are_present(now))
+    if (yields && neighbours.are_present(now))
       return std::min(room_below(depth, reads.in_flight + own_reads),
                       room_below(2 * depth, ahead));
     const size_t assured = std::min(room_below(kAssuredPages, ahead),

@@ -3,32 +3,58 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 
 namespace outrider {
 namespace prefetch {
 
 /** Whether looking ahead is worth its processor time.
 
-The unit is one lookup. A page that turns out to be absent earns about as many lookups as
-the wait for it would have cost, so a stream goes on for as long as it pays for itself. It
-gives up on cached data, and tries again at the next miss. */
+The unit is one lookup. A page that turns out to be absent earns as many lookups as the
+wait for it would have cost, so a stream goes on for as long as it pays for itself. Once
+it has stopped, it saves up a small part of each wait until it can afford another trial.
+*/
 class CacheHitBackoff {
  public:
-  bool has_credit() const { return m_credit != 0; }
-
-  void on_miss() { m_credit = std::max<size_t>(m_credit, kTrial); }
-
-  void found_absent(bool disk_is_slow) {
-    const size_t worth = disk_is_slow ? kSlowRead : kTrial;
-    m_credit = std::min(m_credit + worth, 2 * worth);
+  /** @return what one page is worth on a disk with this latency */
+  static int64_t worth_of_read(uint64_t micros) {
+    // A read that another thread completes also takes processor time.
+    const uint64_t kHandOverMicros = 24, kLookupMicros = 2, kLeast = 4, kMost = 1024;
+    const uint64_t saved = (micros - std::min(micros, kHandOverMicros)) / kLookupMicros;
+    return static_cast<int64_t>(std::max(kLeast, std::min(kMost, saved)));
   }
 
-  void spend(size_t lookups) { m_credit -= std::min(m_credit, lookups); }
+  /** For a stream whose lookups cost next to nothing. One miss then pays for a trial. */
+  enum : int64_t { kTrial = 64, kSavedPart = 8, kAlwaysWorth = kTrial * kSavedPart };
+
+  bool has_credit() const { return m_is_running; }
+
+  void on_miss(int64_t worth) {
+    if (!m_is_running) add(worth, worth);
+    m_is_running |= m_credit >= kTrial * kSavedPart;
+  }
+
+  void found_absent(int64_t worth) {
+    if (m_is_running) add(worth * kSavedPart, worth);
+  }
+
+  void spend(size_t lookups) {
+    if (!m_is_running) return;
+    m_credit -= static_cast<int64_t>(lookups) * kSavedPart;
+    m_is_running = m_credit > 0;
+    // A long search that found nothing must not shut out a cold part that follows.
+    m_credit = std::max<int64_t>(m_credit, -kTrial * kSavedPart);
+  }
 
  private:
-  enum : size_t { kTrial = 64, kSlowRead = 1024 };
+  void add(int64_t amount, int64_t worth) {
+    m_credit = std::min(m_credit + amount, (2 * kTrial + 4 * worth) * kSavedPart);
+  }
 
-  size_t m_credit = 0;
+  /** In parts of a lookup. The miss that has created the stream pays for the first trial.
+   */
+  int64_t m_credit = kTrial * kSavedPart;
+  bool m_is_running = true;
 };
 
 }  // namespace prefetch

@@ -7,8 +7,9 @@
 namespace outrider {
 namespace prefetch {
 
-/** When sessions last wanted to prefetch, in microseconds. A session is not its own
-neighbour, so the last two are kept. Updates race; the next one puts that right. */
+/** When sessions last wanted to prefetch, or were neighbours, in microseconds. A session
+is not its own neighbour, so the last two are kept. Updates race; the next one puts that
+right. */
 class Demand {
  public:
   void note(uint64_t session, uint64_t now) {

@@ -27,6 +27,8 @@ class ReadDepth {
 
   size_t limit(size_t ceiling) const { return std::min(ceiling, m_depth.load(kRelaxed)); }
 
+  uint64_t idle_micros() const { return m_idle_micros.load(kRelaxed); }
+
   /** How long the reads in flight may take to drain. */
   uint64_t queue_micros() const {
     return 2 * m_idle_micros.load(kRelaxed) + kNegligibleMicros;

@@ -28,7 +28,7 @@ class WasteAllowance {
     m_balance = std::max<int>(kLeast, std::min<int>(kMost, m_balance + amount));
   }
 
-  int m_balance = 8 * kPage;
+  int m_balance = 4 * kPage;
 };
 
 }  // namespace prefetch

@@ -16,7 +16,7 @@ class Window {
  public:
   enum : size_t {
     kInitial = 4,
-    kEarly = 16,
+    kEarly = 12,
     /** Uses that earn nothing, because InnoDB fetches 8 rows beyond a LIMIT. */
     kUnearned = 8
   };
