@@ -52,14 +52,14 @@ def template_server(request, build_dir, tmp_path_factory):
 def new_server(request, build_dir, template_server, tmp_path, cleanup):
     """Makes a data directory; the options are those that must be given at creation."""
 
-    def create(*options, name="data", parent=tmp_path):
+    def create(*options, name="data", parent=tmp_path, template=template_server):
         variant = request.config.getoption("variant")
         server = Server(build_dir, variant, parent / name, log=tmp_path / f"{name}.log")
         cleanup.callback(server.kill)
         if options:
             server.create(options)
         else:
-            server.copy_from(template_server)
+            server.copy_from(template)
         return server
 
     return create
@@ -113,6 +113,15 @@ def simdisk(build_dir):
     program = build_dir / "tools" / "disk" / "simdisk"
     assert program.exists(), "build the simulated disk first: scripts/test does"
     return program
+
+
+@pytest.fixture(scope="module")
+def slow_disk(simdisk, tmp_path_factory):
+    """A folder whose reads take a millisecond. On a quick disk, look-ahead gives up early."""
+    if reason := disks.missing_prerequisite():
+        pytest.skip(f"NOT TESTED: {reason}")
+    with disks.simulated(simdisk, tmp_path_factory.mktemp("slow"), size_mib=1024) as disk:
+        yield disk.files
 
 
 @pytest.fixture

@@ -52,7 +52,8 @@ class Table:
         values = ", ".join(column[1] for column in COLUMNS.values())
         for rows in ("seq_0_to_0", f"seq_1_to_{ROWS - 1}"):
             sql(
-                f"INSERT INTO {self.name} SELECT seq, {values}, REPEAT(MD5(seq), seq % 16)"
+                f"INSERT INTO {self.name} SELECT seq, {values}, "
+                " REPEAT(MD5(seq), IF(seq % 41, seq % 16, 300))"
                 f" FROM {rows} ORDER BY MD5(seq)"
             )
         sql(f"ANALYZE TABLE {self.name}")
@@ -119,6 +120,116 @@ class Table:
             f" WHERE {condition} LIMIT {random.choice([5, 1500])}"
         )
 
+    def _match(self, alias, outer):
+        """Returns an index hint, and a condition that looks rows up from earlier tables."""
+        random = self.random
+        key, parts = random.choice(list(self.keys.items()))
+        terms = []
+        # Column b has too few values to end a key with.
+        for column in parts[: max(random.randint(1, len(parts)), 1 + (parts[0] == "b"))]:
+            source = {"id": "c", "c": random.choice(["c", "id", "a"])}.get(column, column)
+            value = f"{random.choice(outer)}.{source}"
+            if terms and random.random() < 0.3:
+                (value,) = self._literals(column, 1)
+            terms.append(f"{alias}.{column} = {value}")
+        if random.random() < 0.5:
+            terms.append(self._filter(alias, random.choice(outer)))
+        return f"FORCE INDEX ({key})", " AND ".join(terms)
+
+    def _filter(self, alias, outer):
+        random = self.random
+        return random.choice(
+            [
+                self._predicate(random.choice(list(COLUMNS)), alias),
+                f"{alias}.s {random.choice(['LIKE', 'NOT LIKE'])} '{random.randrange(16):X}%'",
+                f"{alias}.c % 5 = 1",
+                f"{alias}.b NOT BETWEEN 2 AND 3 + 4",
+                f"({alias}.a < {outer}.a OR {alias}.f = {outer}.f)",
+                f"{alias}.pad LIKE '%a'",
+                # Each of these warns.
+                f"{alias}.c > '{random.randrange(ROWS)}x'",
+                f"({alias}.a < 1 / 0 OR {alias}.b < 9)",
+            ]
+        )
+
+    def chain(self, tables):
+        random = self.random
+        hint, condition, order = self.access()
+        text, outer = f"{self.name} x {hint}", ["x"]
+        for alias in "yzw"[: random.randint(2, 3)]:
+            table, kind = random.choice(tables), random.choice(["JOIN", "LEFT JOIN"])
+            hint, match = table._match(alias, outer)
+            text += f" {kind} {table.name} {alias} {hint} ON {match}"
+            outer.append(alias)
+        columns = ", ".join(f"{alias}.id, LENGTH({alias}.pad)" for alias in outer)
+        return (
+            f"SELECT STRAIGHT_JOIN {columns} FROM {text} WHERE {condition}"
+            f" AND {self._filter('x', 'x')} {order and f'{order}, x.id'} {self._limit()}"
+        )
+
+    def _limit(self):
+        return f"LIMIT {self.random.choice([5, 400])} ROWS EXAMINED 8000"
+
+    def subquery(self, inner):
+        random = self.random
+        hint, condition, _ = self.access()
+        inner_hint, match = inner._match("y", ["x"])
+        rows = f"FROM {inner.name} y {inner_hint} WHERE {match}"
+        test = random.choice(
+            [
+                f"EXISTS (SELECT 1 {rows})",
+                f"NOT EXISTS (SELECT 1 {rows})",
+                f"x.a > (SELECT MIN(y.a) {rows})",
+                f"x.b IN (SELECT y.b {rows})",
+                f"(x.c IN (SELECT y.id FROM {inner.name} y) OR x.b = 1)",
+            ]
+        )
+        return (
+            f"SELECT x.id, (SELECT MAX(LENGTH(y.pad)) {rows}) FROM {self.name} x {hint}"
+            f" WHERE {condition} AND {test} {self._limit()}"
+        )
+
+    def _new_row(self):
+        row = {name: literal(self.random) for name, literal in LITERALS.items()}
+        return {**row, "id": self.random.randrange(2 * ROWS)}
+
+    def _new_values(self, names):
+        random, row = self.random, self._new_row()
+        if random.random() < 0.1:
+            oddities = ["NULL", "DEFAULT", "'12x'", "1e30", "0x41", "@n := @n + 1", "NOW()", "-(3)"]
+            row[random.choice(list(COLUMNS))] = random.choice(oddities)
+        return f"({', '.join(str(row[name]) for name in names)})"
+
+    def insert(self):
+        random = self.random
+        names = random.sample(list(LITERALS), len(LITERALS))
+        rows = ", ".join(self._new_values(names) for _ in range(random.choice([1, 3, 150])))
+        verb, ending = random.choice(
+            [
+                ("INSERT", ""),
+                ("INSERT IGNORE", ""),
+                ("REPLACE", ""),
+                ("INSERT IGNORE", "ON DUPLICATE KEY UPDATE c = VALUES(c), pad = 'again'"),
+            ]
+        )
+        return f"{verb} INTO {self.name} ({', '.join(names)}) VALUES {rows} {ending}"
+
+    def lines(self):
+        """For LOAD DATA, with some that are too short or too long."""
+        endings = [["p"], ["p"], ["p"], ["\\N"], [], ["'a,\nb'", "more"]]
+        rows = ([*self._new_row().values(), *self.random.choice(endings)] for _ in range(200))
+        return "".join(",".join(map(str, row)) + "\n" for row in rows)
+
+    def plain_change(self):
+        """One whose effect and order do not depend on the plan."""
+        random = self.random
+        _, condition, _ = self.access(alias=self.name, force=1)
+        rows = f"WHERE {condition} AND id % 9 = {random.randrange(9)} ORDER BY id, c, f, b, a, s"
+        targets = ["a = a + 1", "c = CRC32(c) % 6000", "s = REVERSE(s)", "pad = 'new'"]
+        if random.random() < 0.3:
+            return f"DELETE FROM {self.name} {rows}"
+        return f"UPDATE {self.name} SET {', '.join(random.sample(targets, 2))} {rows}"
+
     def change(self):
         hint, condition, _ = self.access()
         if self.random.random() < 0.5:
@@ -128,7 +239,7 @@ class Table:
 
 
 def optimizer_settings(random):
-    flags = ["mrr", "mrr_sort_keys", "index_condition_pushdown", "rowid_filter"]
+    flags = ["mrr", "mrr_sort_keys", "index_condition_pushdown", "rowid_filter", "semijoin"]
     switch = ",".join(f"{flag}={random.choice(['on', 'off'])}" for flag in flags)
     return (
         f"SET optimizer_switch = '{switch}', join_cache_level = {random.choice([0, 2, 6, 8])},"

@@ -56,8 +56,10 @@ def load_blobs(sql: Session) -> None:
 
 
 def load_partitions(sql: Session) -> None:
-    sql("CREATE TABLE parts (id INT PRIMARY KEY, grp INT, pad CHAR(200), KEY (grp)) CHARSET latin1"
-        " PARTITION BY HASH (id) PARTITIONS 64")
+    sql(
+        "CREATE TABLE parts (id INT PRIMARY KEY, grp INT, pad CHAR(200), KEY (grp)) CHARSET latin1"
+        " PARTITION BY HASH (id) PARTITIONS 64"
+    )
     # Each value of grp is once in each partition.
     sql("INSERT INTO parts SELECT id, id DIV 64, pad FROM t")
     sql("ANALYZE TABLE parts")
@@ -67,10 +69,10 @@ def load_partitions(sql: Session) -> None:
 EXTRA_TABLES = {"tenants": load_tenants, "blobs": load_blobs, "parts": load_partitions}
 
 
-def evict(sql: Session) -> None:
-    """Empties the buffer pool of a server that cannot be restarted, but for a few MiB."""
+def evict(sql: Session, kept_mib: int = 8) -> None:
+    """Empties the buffer pool of a server that cannot be restarted, but for its least size."""
     size = sql.value("SELECT @@innodb_buffer_pool_size")
-    sql("SET GLOBAL innodb_buffer_pool_size = 8 << 20")
+    sql("SET GLOBAL innodb_buffer_pool_size = %s", kept_mib << 20)
     sql("SET GLOBAL innodb_buffer_pool_size = %s", size)
 
 

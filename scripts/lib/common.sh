@@ -49,10 +49,10 @@ install_mysql() {
     stop "micromamba could not install $1"
 }
 
-# The real MySQL 5.7 that tests/mysql5 compares with. Without it they are skipped.
+# The real MySQL 5.7 that tests/mysql5 compares with.
 install_mysql57() {
   install_mysql mysql=5.7.20 ||
-    say "NOT TESTING against MySQL 5.7: install micromamba, or put it into $cache_dir/mysql-5.7.20"
+    stop "the tests need MySQL 5.7: install micromamba, or put it into $cache_dir/mysql-5.7.20"
 }
 
 # Builds the unit tests and the simulated disk, which need nothing of upstream.

@@ -225,8 +225,11 @@ Field *as_field(Item *item) {
   // IN keeps its left side in a cache.
   if (item->type() == Item::CACHE_ITEM && static_cast<Item_cache *>(item)->get_example())
     return as_field(static_cast<Item_cache *>(item)->get_example());
-  return item->type() == Item::FIELD_ITEM ? static_cast<Item_field *>(item)->field
-                                          : nullptr;
+  if (item->type() != Item::FIELD_ITEM) return nullptr;
+  Field *field = static_cast<Item_field *>(item)->field;
+  // For a BEFORE trigger, the item has a copy whose NULL bit is outside the row buffer.
+  return field && field->table->triggers ? field->table->field[field->field_index]
+                                         : field;
 }
 
 bool has_plain_bytes(const Field &field) {

@@ -51,17 +51,15 @@ Item *simple_constant(Item *item, bool is_argument = false) {
 }  // namespace
 
 EarlyValues::EarlyValues(THD &thd)
-    : m_thd(thd),
-      m_checks(&thd, CHECK_FIELD_IGNORE),
-      m_cut_fields(thd.cuted_fields),
-      m_used(thd.used) {
+    : m_thd(thd), m_checks(&thd, CHECK_FIELD_IGNORE), m_cut_fields(thd.cuted_fields) {
   thd.push_internal_handler(this);
 }
 
+/** THD::used stays as it is: NOW() tells the binary log of itself only when first asked.
+ */
 EarlyValues::~EarlyValues() {
   m_thd.pop_internal_handler();
   m_thd.cuted_fields = m_cut_fields;
-  m_thd.used = m_used;
 }
 
 bool EarlyValues::text_of(Item &item, CHARSET_INFO &encoding, std::string &text) {
@@ -113,7 +111,11 @@ ScratchRow::ScratchRow(const TABLE &table, std::vector<Field *> fields)
     : m_row(table.s->rec_buff_length),
       m_fields(std::move(fields)),
       m_distance(m_row.data() - table.record[0]) {
-  for (Field *field : m_fields) field->move_field_offset(m_distance);
+  for (Field *field : m_fields) {
+    DBUG_ASSERT(!field->null_ptr ||
+                size_t(field->null_ptr - table.record[0]) < table.s->reclength);
+    field->move_field_offset(m_distance);
+  }
 }
 
 ScratchRow::~ScratchRow() {

@@ -34,8 +34,6 @@ class EarlyValues : private Internal_error_handler {
   THD &m_thd;
   const Check_level_instant_set m_checks;
   const ha_rows m_cut_fields;
-  /** What the binary log will say that the statement has used. */
-  const THD::used_t m_used;
   bool m_has_warned = false;
 };
 

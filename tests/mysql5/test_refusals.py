@@ -151,6 +151,14 @@ def test_no_room_for_a_copy(new_site, new_disk, column):
     assert "it must be copied, and the disk has no room" in site.refusal()
 
 
+def test_a_table_that_stays_needs_no_room(new_site, new_disk):
+    disk = new_disk(size_mib=200)
+    site = new_site(parent=disk.files)
+    site.prepare("CREATE TABLE t (a INT AUTO_INCREMENT KEY)", "INSERT INTO t VALUES ()")
+    fill_up(disk.files)
+    assert "it must be copied" not in site.refusal()
+
+
 @pytest.mark.parametrize("growth", ["", ":autoextend:max:80M"])
 def test_no_room_in_the_system_tablespace(site, growth):
     shutil.rmtree(site.datadir)

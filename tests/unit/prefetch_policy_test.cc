@@ -9,7 +9,8 @@
 #include "prefetch/policy/budget.h"
 #include "prefetch/policy/company.h"
 #include "prefetch/policy/demand.h"
-#include "prefetch/policy/pass_rate.h"
+#include "prefetch/policy/cache_hit_backoff.h"
+#include "prefetch/policy/waste_allowance.h"
 #include "prefetch/policy/read_depth.h"
 #include "prefetch/policy/window.h"
 
@@ -147,15 +148,47 @@ TEST(Demand, OfASessionIsHiddenFromItself) {
   EXPECT_EQ(demand.last_of_others(2), 5000U);
 }
 
-TEST(PassRate, FollowsTheFilter) {
-  PassRate rate;
-  EXPECT_TRUE(rate.worth_prefetching());
-  for (int i = 0; i < 1000; i++) rate.observe(2, 1);
-  EXPECT_TRUE(rate.worth_prefetching());
-  for (int i = 0; i < 50; i++) rate.observe(10, 1);
-  EXPECT_FALSE(rate.worth_prefetching());
-  for (int i = 0; i < 100; i++) rate.observe(1, 1);
-  EXPECT_TRUE(rate.worth_prefetching());
+TEST(WasteAllowance, FollowsTheFilter) {
+  WasteAllowance allowance;
+  const auto observe = [&](int rounds, int wasted) {
+    for (int i = 0; i < rounds; i++) {
+      allowance.on_used();
+      for (int page = 0; page < wasted; page++) allowance.on_wasted();
+    }
+  };
+  observe(1000, 1);
+  EXPECT_FALSE(allowance.is_spent());
+  observe(10, 10);
+  EXPECT_TRUE(allowance.is_spent());
+  int misses = 0;
+  for (; allowance.is_spent(); misses++) allowance.on_miss();
+  EXPECT_GT(misses, 32);
+  EXPECT_LT(misses, 300);
+}
+
+/** @return the lookups made ahead, of 100,000 of which one in `gap` needs a read */
+size_t lookups_ahead(uint64_t read_micros, size_t gap) {
+  const int64_t worth = CacheHitBackoff::worth_of_read(read_micros);
+  CacheHitBackoff backoff;
+  size_t ahead = 0;
+  for (size_t i = 1; i <= 100000; i++) {
+    const bool looks = backoff.has_credit();
+    ahead += looks;
+    if (i % gap)
+      backoff.spend(looks);
+    else if (looks)
+      backoff.found_absent(worth);
+    else
+      backoff.on_miss(worth);
+  }
+  return ahead;
+}
+
+TEST(CacheHitBackoff, GoesOnWhileTheWaitsWouldCostMore) {
+  EXPECT_EQ(lookups_ahead(1000, 50), 100000U);
+  EXPECT_EQ(lookups_ahead(30, 3), 100000U);
+  EXPECT_LT(lookups_ahead(30, 50), 3000U);
+  EXPECT_LT(lookups_ahead(1000, 5000), 3000U);
 }
 
 }  // namespace

@@ -16,37 +16,48 @@ constexpr size_t kMostRows = 100000;
 
 std::atomic<size_t> found_by_hash;
 
+/** Of the exact bytes, as rows are compared. A field's own hash is by collation. */
+uint64_t hash_of(const TABLE &table) {
+  uint64_t hash = 0;
+  String buffer;
+  for (uint i = 0; i < table.s->fields; i++) {
+    Field &field = *table.field[i];
+    if (field.vcol_info || field.is_null()) continue;
+    const bool has_length =
+        (field.flags & BLOB_FLAG) || field.real_type() == MYSQL_TYPE_VARCHAR;
+    const String *text = has_length ? field.val_str(&buffer) : nullptr;
+    const uint32 sum = text ? my_crc32c(i, text->ptr(), text->length())
+                            : my_crc32c(i, field.ptr, field.pack_length());
+    const uint64_t kOddMultiplier = 0x9e3779b97f4a7c15;
+    hash = (hash + sum + 1) * kOddMultiplier;
+  }
+  return hash;
+}
+
 }  // namespace
 
 __thread KeylessRows *KeylessRows::of_thread;
 
 size_t rows_found_by_hash() { return found_by_hash.load(std::memory_order_relaxed); }
 
-bool KeylessRows::wants_survey(TABLE &table) {
+bool KeylessRows::wants_survey(TABLE &table, const MY_BITMAP &columns) {
   const bool is_first_row = !m_is_decided;
   m_is_decided = true;
   return is_first_row && table.s->primary_key == MAX_KEY && !table.versioned() &&
+         columns.n_bits == table.s->fields && bitmap_is_set_all(&columns) &&
          Partitions(*table.file).first() && changes_engine->is_enabled();
 }
 
-uint64_t KeylessRows::hash_of(const TABLE &table) const {
-  Hasher hasher;
-  for (uint i = 0; i < std::min(table.s->fields, m_columns->n_bits); i++)
-    if (bitmap_is_set(m_columns, i) && !table.field[i]->vcol_info)
-      table.field[i]->hash(&hasher);
-  return hasher.finalize();
-}
-
-void KeylessRows::survey(TABLE &table, const MY_BITMAP &columns,
-                         const std::function<bool()> &next_image) {
-  m_columns = &columns;
+void KeylessRows::survey(TABLE &table, const std::function<bool()> &next_image) {
   std::unordered_map<uint64_t, size_t> missing;
   size_t rows = 0;
   {
     // Each image is unpacked again in its turn, and then has its warnings.
     Dummy_error_handler silence;
     table.in_use->push_internal_handler(&silence);
+    m_is_reading_ahead = true;
     for (; rows < kMostRows && next_image(); rows++) missing[hash_of(table)]++;
+    m_is_reading_ahead = false;
     table.in_use->pop_internal_handler();
   }
   if (rows > 1) m_error = scan(table, missing);

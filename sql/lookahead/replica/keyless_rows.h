@@ -25,13 +25,15 @@ class KeylessRows {
 
   static KeylessRows &current() { return *of_thread; }
 
-  /** Whether survey() should be called, for an event that has no key to search by. */
-  bool wants_survey(TABLE &table);
+  /** Whether survey() should be called, for an event that has no key to search by.
+  @param columns  those that its images have, which must be all of the table's */
+  bool wants_survey(TABLE &table, const st_bitmap &columns);
 
-  /** @param columns     those that the images have
-  @param next_image  puts the next row to be found into record[0], or returns false */
-  void survey(TABLE &table, const st_bitmap &columns,
-              const std::function<bool()> &next_image);
+  /** @param next_image  puts the next row to be found into record[0], or returns false */
+  void survey(TABLE &table, const std::function<bool()> &next_image);
+
+  /** A bad image is then not reported: it will be in its turn. */
+  static bool is_reading_ahead() { return of_thread && of_thread->m_is_reading_ahead; }
 
   /** Looks for the row that is in both of the table's buffers, and leaves it in the
   first.
@@ -40,14 +42,13 @@ class KeylessRows {
   bool find(TABLE &table, const std::function<bool()> &differs, int &error);
 
  private:
-  uint64_t hash_of(const TABLE &table) const;
   int scan(TABLE &table, std::unordered_map<uint64_t, size_t> &missing);
 
   static __thread KeylessRows *of_thread;
 
   KeylessRows *const m_enclosing;
   bool m_is_decided = false;
-  const st_bitmap *m_columns = nullptr;
+  bool m_is_reading_ahead = false;
   /** The scan's, which the first row reports as upstream's own scan would. */
   int m_error = 0;
   /** In the table's order; at most one for each row of the event. */

@@ -66,8 +66,8 @@ void make_shadow(const std::string &directory, const std::string &shadow,
     const std::string from = resolve(database, directory), to = resolve(database, shadow);
     make_folder(to);
     for (const std::string &name : names_in(from))
-      shadow_file(resolve(name, from), resolve(name, to), database == "mysql",
-                  links_innodb);
+      shadow_file(resolve(name, from), resolve(name, to),
+                  database == "mysql" || database == "sys", links_innodb);
   }
 }
 

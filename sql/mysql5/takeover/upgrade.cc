@@ -86,8 +86,12 @@ bool upgrade_table(Sql &sql, Report &report, const Object &table) {
 }  // namespace
 
 bool is_up_to_date(Sql &sql, const Object &table) {
-  return ends_ok(sql, "CHECK TABLE " + table.quoted_name() + " FOR UPGRADE") ||
-         sql.error.find("doesn't support check") != std::string::npos;
+  // A read-only InnoDB fails each table with AUTO_INCREMENT, unless the server is so too.
+  const auto was_read_only = opt_readonly;
+  if (sql.run("SELECT @@innodb_read_only")[0][0] != "0") opt_readonly = true;
+  const bool is_ok = ends_ok(sql, "CHECK TABLE " + table.quoted_name() + " FOR UPGRADE");
+  opt_readonly = was_read_only;
+  return is_ok || sql.error.find("doesn't support check") != std::string::npos;
 }
 
 bool repair_table(Sql &sql, const Object &table) {

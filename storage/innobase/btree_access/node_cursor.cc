@@ -2,10 +2,23 @@
 #include "node_cursor.h"
 
 #include "btr0btr.h"
+#include "trx0sys.h"
 
 #include "key.h"
 
 namespace outrider {
+
+namespace {
+
+/** The rollback of a bulk load frees every leaf under no latch but the root's. */
+bool is_loaded_by_another(const dict_table_t &table) {
+  const trx_id_t loader = table.bulk_trx_id;
+  if (!loader) return false;
+  trx_t *own = current_trx();
+  return !(own && own->id == loader) && trx_sys.is_registered(own, loader);
+}
+
+}  // namespace
 
 void NodeCursor::release() {
   TriedPage().swap(m_page);
@@ -39,6 +52,7 @@ NodeCursor::Result NodeCursor::seek(const dtuple_t &key, page_cur_mode_t mode) {
 
   Result result = enter(m_index.page);
   if (result != kFound) return result;
+  if (is_loaded_by_another(*m_index.table)) return kNone;
   for (uint32_t level = m_page.level(); level > 0 && level == m_page.level(); level--) {
     m_pointer = m_page.search(m_index, key, mode);
     if (!m_pointer || !page_rec_is_user_rec(m_pointer)) break;

@@ -10,7 +10,7 @@ namespace prefetch {
 JoinColumn::JoinColumn(const Field &field)
     : m_field(&field),
       m_table(field.table),
-      m_number(innodb_col_no(&field)),
+      m_number(column_number(field)),
       m_form(field) {}
 
 Filter::Filter(const Condition &condition)

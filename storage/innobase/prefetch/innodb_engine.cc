@@ -29,7 +29,7 @@ class AnnouncedRow final : public Row {
   explicit AnnouncedRow(const std::vector<const Field *> &fields) {
     IntegerBuffer buffer{};
     for (const Field *field : fields)
-      m_values.add(innodb_col_no(field), StoredForm(*field).from_field(*field, buffer));
+      m_values.add(column_number(*field), StoredForm(*field).from_field(*field, buffer));
   }
   Value column(size_t number) const override { return m_values.column(number); }
 

@@ -11,7 +11,7 @@ neighbouring pages.
 
 A read that is held back keeps its page latched, so the thread must wait for no page
 meanwhile. It may wait for a free block or a read slot: neither depends on these few
-reads, and any other thread's submission takes them along. */
+reads, as all threads together hold back no more than half of the fewest slots. */
 class ReadBatch {
  public:
   /** The ring's side. */
@@ -33,9 +33,10 @@ class ReadBatch {
   static bool is_open() { return state().depth != 0; }
 
   /** For the ring, when it has queued a read.
+  @param queued  the reads of all threads that are unsubmitted
   @return whether it should leave the read unsubmitted */
-  static bool holds_back(Ring &ring) {
-    const bool holds = state().depth && state().held < kMostHeld;
+  static bool holds_back(Ring &ring, unsigned queued) {
+    const bool holds = state().depth && state().held < kMostHeld && queued < kMostInRing;
     state().held = holds ? state().held + 1 : 0;
     state().ring = &ring;
     return holds;
@@ -48,7 +49,7 @@ class ReadBatch {
   }
 
  private:
-  enum : unsigned { kMostHeld = 32 };
+  enum : unsigned { kMostHeld = 32, kMostInRing = 128 };
 
   struct State {
     unsigned depth;

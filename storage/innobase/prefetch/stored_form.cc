@@ -63,5 +63,11 @@ int StoredForm::compare(const Value &a, const Value &b) const {
   return cmp_data(m_main_type, m_precise_type, false, a.data, a.length, b.data, b.length);
 }
 
+size_t column_number(const Field &field) {
+  Field **first = field.table->field;
+  return std::count_if(first, first + field.field_index,
+                       [](const Field *earlier) { return earlier->stored_in_db(); });
+}
+
 }  // namespace prefetch
 }  // namespace outrider

@@ -46,5 +46,9 @@ class StoredForm {
   uint32_t m_length_bytes = 0;
 };
 
+/** Its number in InnoDB's table. Upstream's function refuses a stored generated column.
+ */
+size_t column_number(const Field &field);
+
 }  // namespace prefetch
 }  // namespace outrider
