@@ -5,22 +5,24 @@ import os
 import re
 import secrets
 import shutil
+import signal
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
-from lib.command import REPOSITORY, Stop
+from lib.command import REPOSITORY, Stop, say
 from lib.command import run as run_program
 
-from . import go_tpc, replication
+from . import disks, go_tpc, replication
 from .context import Context
 from .loads import DURABLE
 from .peers import MysqlServer
 from .results import Result
 from .server import LOOPBACK, Server, Session
 
-NAMES = ["tpcc", "tpcc-replica"]
+NAMES = ["tpcc", "tpcc-replica", "tpcc-power-cut"]
 WAREHOUSES = 4
 CLIENTS = (1, 4, 16)
 # The tables and their indexes take about 360 MiB.
@@ -86,6 +88,13 @@ def _history_length(sql: Session) -> int:
     return int(re.findall(r"History list length (\d+)", state)[0])
 
 
+def _check(server: Server) -> None:
+    """Recovers from a crash first, with a pool in which the check takes seconds."""
+    server.kill()
+    server.start([*DURABLE, *shipped_options(), *_ROOMY])
+    drive(server, "check")
+
+
 def _alone(context: Context, templates: dict[str, Server], disk: str) -> None:
     results = {x: Result("tpcc", {"Disk": disk, "Clients": str(x)}) for x in CLIENTS}
     with context.mounted(disk) as files:
@@ -98,8 +107,7 @@ def _alone(context: Context, templates: dict[str, Server], disk: str) -> None:
                         rate = _new_orders_a_minute(server, clients)
                         result.add(name, rate=rate, history=_history_length(sql))
                 if name == "Outrider":
-                    sql("SET GLOBAL innodb_buffer_pool_size = 512 << 20")
-                    drive(server, "check")
+                    _check(server)
     for result in results.values():
         context.record(result)
 
@@ -126,6 +134,29 @@ def _with_replica(context: Context, template: Server, disk: str) -> None:
     context.record(result)
 
 
+def _cut_power(context: Context, template: Server) -> None:
+    """The disk's cache loses a random part of what was not flushed."""
+    with (
+        disks.simulated(
+            context.build_dir / "disk" / "simdisk", context.scratch, "volatile"
+        ) as disk,
+        _started(context, "Outrider", template, disk.files / "data") as (server, _),
+        ThreadPoolExecutor() as pool,
+    ):
+        context.progress("tpcc-power-cut", "volatile disk")
+        clients = pool.submit(_new_orders_a_minute, server, max(CLIENTS))
+        time.sleep(_SECONDS - 1)
+        disk.hold()
+        server.send_signal(signal.SIGKILL)
+        reverted = disk.cut_power(seed=1)
+        server.wait_for_exit()
+        disk.restore_power()
+        # They end with errors.
+        clients.exception()
+        _check(server)
+        say(f"TPC-C is consistent after a power cut that took {reverted} blocks")
+
+
 def run(context: Context, names: list[str]) -> None:
     with context.folder() as folder:
         context.progress(names[0], "loading the tables")
@@ -140,3 +171,5 @@ def run(context: Context, names: list[str]) -> None:
                 _alone(context, templates, disk)
             if "tpcc-replica" in names:
                 _with_replica(context, ours, disk)
+        if "tpcc-power-cut" in names:
+            _cut_power(context, ours)

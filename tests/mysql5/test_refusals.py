@@ -140,12 +140,14 @@ def test_an_option_that_only_the_server_can_judge(site, option):
     assert any(part in report for part in ("no-such-option", "missing.pem", "'X'"))
 
 
-# Only CHECK TABLE FOR UPGRADE asks for a copy of the second.
-@pytest.mark.parametrize("column", ["JSON", "CHAR(2) COLLATE ucs2_general_mysql500_ci KEY"])
+@pytest.mark.parametrize("column", ["JSON", "INT KEY"])
 def test_no_room_for_a_copy(new_site, new_disk, column):
     disk = new_disk(size_mib=200)
     site = new_site(parent=disk.files)
     site.prepare(f"CREATE TABLE t (a {column})")
+    if column != "JSON":
+        # Only CHECK TABLE FOR UPGRADE asks for a copy of a table from before MySQL 5.0.3.
+        overwrite(site.datadir / "test" / "t.frm", 33, b"\0")
     assert "The folder" in site.refusal("--innodb-log-file-size=100M")
     fill_up(disk.files)
     assert "it must be copied, and the disk has no room" in site.refusal()

@@ -85,7 +85,13 @@ def loaded(new_server, new_disk, seed):
 def outcome_in_snapshot(sql, statement, pages):
     sql(f"SET innodb_prefetch_pages = {pages}")
     before = dict(work_done(sql))
-    rows, warnings = sql(statement), sql("SHOW WARNINGS")
+    try:
+        rows = sql(statement)
+    except pymysql.OperationalError as error:
+        # A sort that meets LIMIT ROWS EXAMINED.
+        assert error.args[0] == pymysql.constants.ER.FILSORT_ABORT
+        rows = error.args
+    warnings = sql("SHOW WARNINGS")
     work = {name: int(value) - int(before.get(name, 0)) for name, value in work_done(sql)}
     return rows, warnings, {name: calls for name, calls in work.items() if calls}
 
