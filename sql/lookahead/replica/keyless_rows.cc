@@ -16,6 +16,14 @@ constexpr size_t kMostRows = 100000;
 
 std::atomic<size_t> found_by_hash;
 
+/** Otherwise a comparison depends on what earlier images have left in the row buffer. */
+bool has_all_stored(const TABLE &table, const MY_BITMAP &columns) {
+  return columns.n_bits == table.s->fields &&
+         std::all_of(table.field, table.field + table.s->fields, [&](const Field *field) {
+           return !field->stored_in_db() || bitmap_is_set(&columns, field->field_index);
+         });
+}
+
 /** Of the exact bytes, as rows are compared. A field's own hash is by collation. */
 uint64_t hash_of(const TABLE &table) {
   uint64_t hash = 0;
@@ -44,8 +52,8 @@ bool KeylessRows::wants_survey(TABLE &table, const MY_BITMAP &columns) {
   const bool is_first_row = !m_is_decided;
   m_is_decided = true;
   return is_first_row && table.s->primary_key == MAX_KEY && !table.versioned() &&
-         columns.n_bits == table.s->fields && bitmap_is_set_all(&columns) &&
-         Partitions(*table.file).first() && changes_engine->is_enabled();
+         has_all_stored(table, columns) && Partitions(*table.file).first() &&
+         changes_engine->is_enabled();
 }
 
 void KeylessRows::survey(TABLE &table, const std::function<bool()> &next_image) {

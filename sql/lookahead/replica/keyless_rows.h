@@ -26,7 +26,7 @@ class KeylessRows {
   static KeylessRows &current() { return *of_thread; }
 
   /** Whether survey() should be called, for an event that has no key to search by.
-  @param columns  those that its images have, which must be all of the table's */
+  @param columns  those that its images have, which must be all that are stored */
   bool wants_survey(TABLE &table, const st_bitmap &columns);
 
   /** @param next_image  puts the next row to be found into record[0], or returns false */
