@@ -18,6 +18,8 @@ from .series import Snapshot
 
 # Folders of the repository that are laid over upstream's.
 OVERLAYS = ("cmake/outrider", "extra", "mysql-test", "plugin", "sql", "storage")
+# A tarball has these ready-made, and they would hide those that bison makes from our grammar.
+GENERATED_PARSERS = "*/sql/yy_*"
 
 
 def _digest(content: bytes) -> str:
@@ -100,6 +102,7 @@ class Tree:
                 shutil.rmtree(folder.parent)
             folder.mkdir(parents=True)
             command = ["tar", "-x", "--no-same-owner", "--strip-components=1", "-C", str(folder)]
+            command.append(f"--exclude={GENERATED_PARSERS}")
             if subprocess.run([*command, "-f", tarball.resolve()], check=False).returncode:
                 raise Stop(f"cannot unpack {tarball}. Check the file and the free disk space.")
         if self._series_name() != series_name:

@@ -33,7 +33,7 @@ class Fork:
         (top / "sql").mkdir(parents=True, exist_ok=True)
         major, minor, _ = version.split(".")
         (top / "VERSION").write_text(f"MYSQL_VERSION_MAJOR={major}\nMYSQL_VERSION_MINOR={minor}\n")
-        for name in ("a.cc", "b.cc"):
+        for name in ("a.cc", "b.cc", "yy_mariadb.hh"):
             (top / "sql" / name).write_text(source)
         tarball = self.root / f"mariadb_{version}.orig.tar.gz"
         with tarfile.open(tarball, "w:gz") as archive:

@@ -29,6 +29,11 @@ def test_our_files_are_linked_and_unlinked(fork):
     assert not (fork.tree / "sql/feature").is_symlink()
 
 
+def test_the_tarballs_parser_is_left_out(fork):
+    fork.assemble()
+    assert sorted(path.name for path in (fork.tree / "sql").iterdir()) == ["a.cc", "b.cc", "feature"]
+
+
 def test_a_file_of_ours_may_not_replace_upstreams(fork):
     (fork.ours / "sql" / "a.cc").write_text("")
     assert "would replace upstream's file" in fork.assemble(fails=True)
