@@ -17,8 +17,9 @@ function(outrider_add_sources)
 endfunction()
 
 outrider_add_sources(TARGETS sql sql_embedded
-                     FOLDERS sql/binlog_tail sql/carry sql/durability sql/lookahead sql/planning
-                             sql/relocate sql/xa_recovery sql/mysql5 sql/mysql5/json
+                     FOLDERS sql/binlog sql/binlog/carry sql/binlog/reader sql/binlog/xa
+                             sql/durability sql/lookahead sql/planning
+                             sql/relocate sql/mysql5 sql/mysql5/json
                              sql/mysql5/language sql/mysql5/options sql/mysql5/replication
                              sql/mysql5/start sql/mysql5/takeover sql/results
                              sql/lookahead/replica)
@@ -26,7 +27,7 @@ outrider_add_sources(TARGETS innobase innobase_embedded
                      FOLDERS storage/innobase/btree_access storage/innobase/carry
                              storage/innobase/durability
                              storage/innobase/estimate storage/innobase/prefetch)
-outrider_add_sources(TARGETS mariadb-binlog FOLDERS sql/binlog_tail)
+outrider_add_sources(TARGETS mariadb-binlog FOLDERS sql/binlog/reader)
 add_subdirectory(extra/binlog_trim)
 
 # Compiles scripts of upstream's into the server, as an array of statements.

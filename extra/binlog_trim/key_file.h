@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "binlog_tail/events.h"
+#include "binlog/reader/events.h"
 
 namespace outrider {
 namespace binlog {

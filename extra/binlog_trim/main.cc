@@ -10,11 +10,11 @@
 #include <cstdio>
 #include <cstring>
 
-#include "binlog_tail/trim.h"
-#include "binlog_tail/writers.h"
+#include "binlog/reader/trim.h"
+#include "binlog/reader/writers.h"
 
 using outrider::binlog::KeyFile;
-using outrider::binlog::Survey;
+using outrider::binlog::TailScan;
 
 namespace {
 
@@ -38,34 +38,34 @@ bool fail(const std::string &message) {
   return false;
 }
 
-Survey survey(int file, KeyFile *keys) {
-  Survey found = outrider::binlog::survey(file, keys);
-  if (found.verdict != Survey::kUnreadable || !keys) return found;
+TailScan scan_tail(int file, KeyFile *keys) {
+  TailScan found = outrider::binlog::scan_tail(file, keys);
+  if (found.verdict != TailScan::kUnreadable || !keys) return found;
   // The log does not record which of the two algorithms wrote it.
   keys->switch_algorithm();
-  return outrider::binlog::survey(file, keys);
+  return outrider::binlog::scan_tail(file, keys);
 }
 
 bool process(int file, const std::string &path, const Options &options, bool is_in_use) {
   const std::string name = "'" + path + "'";
-  const Survey found = survey(file, options.keys);
+  const TailScan found = scan_tail(file, options.keys);
   switch (found.verdict) {
-    case Survey::kFailed:
+    case TailScan::kFailed:
       return fail("cannot read " + name + ": " + found.error);
-    case Survey::kForeign:
+    case TailScan::kForeign:
       return fail(name + " is not a binary log of MariaDB 10 or later");
-    case Survey::kUnreadable:
+    case TailScan::kUnreadable:
       return fail(name +
                   " is encrypted. Give its key with --key-file, or start Outrider" +
                   " once and shut it down.");
-    case Survey::kClosed:
+    case TailScan::kClosed:
       printf("%s was closed properly\n", name.c_str());
       return true;
-    case Survey::kDamaged:
+    case TailScan::kDamaged:
       if (options.cut_at_damage) break;
       return fail(name + " is damaged at position " + std::to_string(found.events_end) +
                   ", within committed transactions. Nothing was cut.");
-    case Survey::kSound:
+    case TailScan::kSound:
       break;
   }
   if (options.check || found.groups_end == found.size) {

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "log_files.h"
+#include "binlog/log_files.h"
 
 namespace outrider {
 namespace ddl {

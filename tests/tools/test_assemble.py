@@ -31,7 +31,11 @@ def test_our_files_are_linked_and_unlinked(fork):
 
 def test_the_tarballs_parser_is_left_out(fork):
     fork.assemble()
-    assert sorted(path.name for path in (fork.tree / "sql").iterdir()) == ["a.cc", "b.cc", "feature"]
+    assert sorted(path.name for path in (fork.tree / "sql").iterdir()) == [
+        "a.cc",
+        "b.cc",
+        "feature",
+    ]
 
 
 def test_a_file_of_ours_may_not_replace_upstreams(fork):

@@ -5,7 +5,7 @@
 #include <random>
 #include <vector>
 
-#include "carry/format/tail.h"
+#include "binlog/carry/format/tail.h"
 
 namespace {
 

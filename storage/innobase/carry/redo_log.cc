@@ -16,7 +16,7 @@
 #include <thread>
 
 #include "../upstream_innodb.h"
-#include "carry/format/record.h"
+#include "binlog/carry/format/record.h"
 
 namespace outrider {
 namespace carry {

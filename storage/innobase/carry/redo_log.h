@@ -5,7 +5,7 @@ A stock server refuses to recover without it, and mariabackup ignores it. */
 
 #include "univ.i"
 
-#include "carry/redo.h"
+#include "binlog/carry/redo.h"
 
 namespace outrider {
 namespace carry {

@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The binary logs as files, and the markers that recovery finds beside them. */
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "binlog/reader/tail_scan.h"
+
+namespace outrider {
+namespace binlog {
+
+/** Oldest first. */
+std::vector<std::string> listed_logs();
+
+/** @return the logs' base name with this extension */
+std::string file_beside_logs(const char *extension);
+
+/** Durably creates an empty file_beside_logs(), or warns. @return whether it worked */
+bool create_marker(const char *extension);
+bool has_marker(const char *extension);
+void remove_marker(const char *extension);
+
+/** With the keys of the server's encryption plugin. */
+TailScan scan_tail_with_keys(int file, const Visitor &visit = {},
+                             bool even_if_closed = false);
+
+TailScan::Verdict read_events(const std::string &name, bool even_if_closed,
+                              const Visitor &visit);
+
+}  // namespace binlog
+}  // namespace outrider
