@@ -9,8 +9,9 @@ import pytest
 from switching import Site
 
 from lib.command import REPOSITORY
+from lib.tree import Tree
 from rig import disks
-from rig.peers import MysqlServer
+from rig.peers import DebianServer, MysqlServer, unpack_debians_server
 from rig.server import Server
 
 
@@ -75,14 +76,35 @@ def prefix(request, build_dir, tmp_path_factory):
     return (folder / "first").rename(folder / "install")
 
 
+def has_stock_build(build_dir):
+    return (build_dir / "stock" / "release" / "sql" / "mariadbd").exists()
+
+
 @pytest.fixture
-def new_stock(build_dir, cleanup):
-    """Stock, for a data directory that exists."""
-    if not (build_dir / "stock" / "release" / "sql" / "mariadbd").exists():
+def stock_build(build_dir):
+    """For a test that needs stock's tools, plugins or build options, and not only a server."""
+    if not has_stock_build(build_dir):
         pytest.skip("NOT TESTED: this needs the stock build, which scripts/test --full makes")
 
+
+@pytest.fixture(scope="session")
+def debians_base(build_dir, tmp_path_factory):
+    if not Tree(build_dir).release().startswith("10.11."):
+        pytest.skip("NOT TESTED: this series needs the stock build, as Debian 12 has no package")
+    return unpack_debians_server(build_dir, tmp_path_factory.mktemp("debian"))
+
+
+@pytest.fixture
+def new_stock(request, build_dir, cleanup):
+    """Stock, for a data directory that exists: our own build of it, or else Debian's."""
+    base = None if has_stock_build(build_dir) else request.getfixturevalue("debians_base")
+
     def create(datadir):
-        server = Server(build_dir, "stock", datadir, datadir.with_name(f"{datadir.name}-stock.log"))
+        log = datadir.with_name(f"{datadir.name}-stock.log")
+        if base:
+            server = DebianServer(build_dir, base, datadir, log)
+        else:
+            server = Server(build_dir, "stock", datadir, log)
         cleanup.callback(server.kill)
         return server
 

@@ -7,7 +7,7 @@ from functools import partial
 
 from . import instructions, sysbench, turns
 from .context import Context
-from .peers import DebianServer
+from .peers import DebianServer, unpack_debians_server
 from .results import Result
 from .server import Server
 
@@ -120,7 +120,11 @@ def run_optimised(context: Context, _: list[str]) -> None:
         template = context.server("stock", folder / "data")
         sysbench.create_table(template, ROWS)
         servers = {
-            "Debian's": DebianServer(context.build_dir, folder / "package", folder / "debian"),
+            "Debian's": DebianServer(
+                context.build_dir,
+                unpack_debians_server(context.build_dir, folder / "package"),
+                folder / "debian",
+            ),
             "Outrider": context.server("release", folder / "release"),
             "optimised": context.server("optimised", folder / "optimised"),
         }

@@ -45,16 +45,21 @@ class MysqlServer(Server):
         return super().connect()
 
 
-class DebianServer(Server):
-    """The distribution's binary, unpacked into a folder."""
+def unpack_debians_server(build_dir: Path, folder: Path) -> Path:
+    """Of the series that is built. Returns its base folder."""
+    folder.mkdir(exist_ok=True)
+    release = Tree(build_dir).release()
+    (package,) = debian_packages.download(["mariadb-server-core"], release, folder)
+    run("dpkg-deb", "--extract", package, folder)
+    return folder / "usr"
 
-    def __init__(self, build_dir: Path, folder: Path, datadir: Path) -> None:
-        super().__init__(build_dir, "release", datadir)
-        self._base = folder / "usr"
-        folder.mkdir()
-        release = Tree(build_dir).release()
-        (package,) = debian_packages.download(["mariadb-server-core"], release, folder)
-        run("dpkg-deb", "--extract", package, folder)
+
+class DebianServer(Server):
+    """The distribution's binary. Its clients are ours."""
+
+    def __init__(self, build_dir: Path, base: Path, datadir: Path, log: Path | None = None) -> None:
+        super().__init__(build_dir, "release", datadir, log)
+        self._base = base
 
     def program(self) -> list[str]:
         return [str(self._base / "sbin" / "mariadbd"), "--no-defaults", f"--basedir={self._base}"]

@@ -21,7 +21,6 @@ std::string KeyFile::load(const std::string &path) {
     return "cannot read '" + path + "': " + cause;
   }
   text.resize(size_t(file.gcount()));
-  if (text.compare(0, 3, "\xef\xbb\xbf") == 0) text.erase(0, 3);
 
   for (size_t start = 0; start < text.size();) {
     const size_t end = std::min(text.find_first_of("\r\n", start), text.size());

@@ -34,6 +34,15 @@ class Patch:
         diffs = re.split(rb"(?m)^(?=--- a/)", self.path.read_bytes())[1:]
         return dict(zip(self.files(), diffs, strict=True))
 
+    def field(self, name: str) -> str:
+        """Of the header, with its continuation lines. Empty if there is none."""
+        found = re.search(rf"(?m)^{re.escape(name)}:(.*(?:\n .*)*)", self.header())
+        return " ".join(found[1].split()) if found else ""
+
+    def is_repair(self) -> bool:
+        """Of a fault of upstream's, so that upstream could use it."""
+        return self.field("Forwarded") != "not-needed"
+
     def listing_tests(self) -> dict[str, str]:
         """If this patch only records listings: their tests, and the build that each needs."""
         fields = re.findall(r"(?m)^Listings-(release|debug): (.*)$", self.header())

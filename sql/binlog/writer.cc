@@ -2,6 +2,7 @@
 #include "mariadb.h"
 #include "log.h"
 #include "mysqld.h"
+#include "wsrep_on.h"
 
 #include "writer.h"
 
@@ -58,7 +59,8 @@ int write_or_abort(IO_CACHE *log, const uchar *bytes, size_t count) {
 }
 
 int write_events(IO_CACHE *log, const uchar *bytes, size_t count) {
-  mysql_mutex_assert_owner(log_lock());
+  // Galera writes its skip events without the mutex. No group is carried there.
+  if (!WSREP_ON) mysql_mutex_assert_owner(log_lock());
   if (leader_is_away) refuse_write_out_of_turn();
   if (collected) {
     collected->append(reinterpret_cast<const char *>(bytes), count);

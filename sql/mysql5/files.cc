@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <my_global.h>
+#include <my_sys.h>
+#include <my_dir.h>
+
 #include "files.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <ftw.h>
 #include <sys/sendfile.h>
@@ -59,12 +62,12 @@ bool is_folder(const std::string &path) {
 }
 
 std::set<std::string> names_in(const std::string &folder) {
-  const std::unique_ptr<DIR, int (*)(DIR *)> stream(opendir(folder.c_str()), closedir);
-  if (!stream) fail("list", folder);
+  const std::unique_ptr<MY_DIR, void (*)(MY_DIR *)> listing(
+      my_dir(folder.c_str(), MYF(MY_DONT_SORT)), my_dirend);
+  if (!listing) fail("list", folder);
   std::set<std::string> names;
-  while (const dirent *entry = readdir(stream.get())) names.insert(entry->d_name);
-  names.erase(".");
-  names.erase("..");
+  for (size_t i = 0; i < listing->number_of_files; i++)
+    names.insert(listing->dir_entry[i].name);
   return names;
 }
 
@@ -116,6 +119,7 @@ void sync_file_system(const std::string &path) {
   if (syncfs(File(path, O_RDONLY).descriptor)) fail("sync", path);
 }
 
+// Not my_rmtree(): it follows links, and a shadow's links lead to the DBA's own folders.
 void remove_tree(const std::string &path) {
   const auto remove_one = [](const char *name, const struct stat *, int, FTW *) {
     remove(name);

@@ -28,6 +28,11 @@ inline ha_handler_stats *active_statistics() { return mariadb_stats; }
 
 inline bool never_syncs() { return srv_file_flush_method == SRV_NOSYNC; }
 
+/** In srw_lock.cc, which upstream's unit tests link alone. */
+extern __thread bool skips_spinning;
+/** Keeps this thread from spinning on a latch that a read holds. */
+inline void skip_spinning(bool skips) { skips_spinning = skips; }
+
 inline ha_rows largest_estimate(ha_rows table_rows) {
   return table_rows > 1 ? table_rows / 2 : table_rows;
 }
@@ -68,6 +73,9 @@ inline ha_rows estimate_rows(dict_index_t &index, btr_pos_t &start, btr_pos_t &e
 }
 
 #else
+
+/** This series does not spin while it waits for a read. */
+inline void skip_spinning(bool) {}
 
 inline trx_t *current_trx() {
   const THD *thd = current_thd;

@@ -176,3 +176,22 @@ def test_a_switch_that_does_nothing_says_why_once(new_server, options, said):
     server = new_server()
     start_with_rows(server, options, rows=3)
     assert server.log.read_text().count(said) == 1
+
+
+def test_a_write_out_of_turn_ends_the_process_and_loses_nothing(request, new_server):
+    if request.config.getoption("variant") != "debug":
+        pytest.skip("NOT TESTED: only the debug build can be made to break the rule")
+    server = new_server()
+    sql = start_with_rows(server, [*CARRYING, "--skip-stack-trace"], rows=3)
+    leader = server.connect()
+    leader("SET debug_sync = 'binlog_in_redo_before_sync SIGNAL away WAIT_FOR never'")
+    leader.connection._execute_command(pymysql.constants.COMMAND.COM_QUERY, INSERT)
+    sql("SET debug_sync = 'now WAIT_FOR away'")
+    sql("SET debug_dbug = '+d,binlog_write_out_of_turn'")
+    with pytest.raises(pymysql.OperationalError):
+        sql("FLUSH BINARY LOGS")
+    assert server.wait_for_exit() == -signal.SIGABRT
+    assert "while a commit group was being synced" in server.log_tail()
+    sql = server.start(CARRYING)
+    logged = decode(server, server.datadir / "log.000001").stdout.count("Xid =")
+    assert sql.value("SELECT COUNT(*) FROM t") == logged >= 3

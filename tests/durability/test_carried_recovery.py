@@ -251,6 +251,7 @@ def test_a_checkpoint_syncs_what_it_passes(new_server, checkpoint):
     wait_for(lambda: sql.status("Innodb_lsn_last_checkpoint") >= lsn)
 
 
+@pytest.mark.usefixtures("stock_build")
 def test_stock_mariabackup_copies_a_carrying_server(new_server, new_stock, tmp_path):
     server = new_server("--innodb-page-size=4k")
     sql = start_with_rows(server, CARRYING)

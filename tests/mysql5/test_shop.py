@@ -83,6 +83,7 @@ def test_after_the_listed_statements_everything_carries_over(shop):
     assert "Upgrade" not in shop.ours.log.read_text()
 
 
+@pytest.mark.usefixtures("stock_build")
 def test_stock_opens_every_table_afterwards(shop, new_stock):
     expected = make_ready(shop)
     shop.take_over()

@@ -134,6 +134,24 @@ def test_a_restored_backup_keeps_the_mode(site, tmp_path):
     assert sql("SELECT MAX(j->'$.n'), @@secure_file_priv FROM t") == (("100", "NULL"),)
 
 
+@pytest.mark.parametrize(
+    "name, stored",
+    [
+        ("outrider_mysql5", b"format=1\nstate=ready\n"),
+        ("mysql/outrider_mysql5.opt", b"format=1\nverified=yes\n"),
+    ],
+)
+def test_either_marker_of_version_1_keeps_the_mode(site, name, stored):
+    site.take_over()
+    site.ours.stop()
+    for marker in list(site.datadir.rglob("outrider_mysql5*")):
+        marker.unlink()
+    assert site.take_over().value("SELECT @@mysql_compat") != "5.7"
+    site.ours.stop()
+    (site.datadir / name).write_bytes(stored)
+    assert site.take_over().value("SELECT @@mysql_compat") == "5.7"
+
+
 def test_a_marker_from_a_newer_release_is_refused(site):
     site.take_over()
     site.ours.stop()

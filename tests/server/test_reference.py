@@ -3,6 +3,7 @@
 import re
 
 import pymysql
+import pytest
 
 from lib.command import REPOSITORY
 from lib.listings import REFERENCE, documented_names
@@ -38,6 +39,7 @@ def test_the_page_tells_the_truth(new_server):
     assert set(documented_names()["Counters"]) <= names(sql, "STATUS")
 
 
+@pytest.mark.usefixtures("stock_build")
 def test_it_has_all_that_stock_lacks(new_server, new_stock, build_dir):
     # Whichever variant is tested, because a debug build has more.
     server = Server(build_dir, "release", new_server().datadir)

@@ -101,6 +101,8 @@ def test_a_mysql_primary(replica, build_dir, mysql57, mysql_template, tmp_path, 
                 f"INSERT INTO a VALUES ({', '.join(['%s'] * 8)})", sql("SELECT * FROM a")
             )
     sql = replica.start(REPLICA)
+    # 11.8 asks for TLS by default.
+    sql("CHANGE MASTER TO MASTER_SSL = 0")
     attach(sql, site, source)
     sql("STOP SLAVE SQL_THREAD")
     for statement in CHANGES:

@@ -50,6 +50,16 @@ def test_measuring_again_replaces_only_that_case(tmp_path):
     assert [gain(x, "Outrider").value for x in loaded.results] == [3, 2]
 
 
+def test_results_of_version_1_are_read(tmp_path):
+    (tmp_path / "results.json").write_bytes(
+        b'{"version": 1, "machine": {"upstream": "10.11.1"}, "results": [{"table": "commit",'
+        b' "case": {"Disk": "cloud"}, "servers": {"stock": {"rate": [2.0, 3.0]}}}]}'
+    )
+    assert Results.load(tmp_path / "results.json") == Results(
+        {"upstream": "10.11.1"}, [Result("commit", {"Disk": "cloud"}, {"stock": {"rate": [2, 3]}})]
+    )
+
+
 @pytest.mark.parametrize("content", [b"", b"\xff", b"[]", b'{"version": 2}', b'{"version": 1}'])
 def test_a_foreign_file_is_refused(tmp_path, content):
     (tmp_path / "results.json").write_bytes(content)

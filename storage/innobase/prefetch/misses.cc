@@ -23,12 +23,12 @@ static uint64_t micros_since(std::chrono::steady_clock::time_point start) {
 
 AwaitedRead::AwaitedRead() : m_start(std::chrono::steady_clock::now()) {
   ReadBatch::submit();
-  awaits_read = shared.pages_requested.load(std::memory_order_relaxed) != 0;
+  upstream::skip_spinning(shared.pages_requested.load(std::memory_order_relaxed) != 0);
   shared.waiting_readers++;
 }
 
 AwaitedRead::~AwaitedRead() {
-  awaits_read = false;
+  upstream::skip_spinning(false);
   shared.waiting_readers--;
   count_wait(Waits::kForeseen, micros_since(m_start), upstream::active_statistics());
 }

@@ -12,10 +12,6 @@ namespace prefetch {
 /** Synchronous page reads of this thread. Not thread_local, which costs a call. */
 extern __thread uint64_t misses;
 
-/** Keeps this thread from spinning on a latch that a read holds. Defined in srw_lock.cc,
-which upstream's unit tests link alone. */
-extern __thread bool awaits_read;
-
 /** Lives while a thread waits for a page that is already on its way. Prefetch makes that
 common, and a spin that no disk can beat would take the processor from the completions. */
 class AwaitedRead {

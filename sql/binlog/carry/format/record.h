@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A piece of the binary log as it is stored in redo. docs/binlog-in-redo.md describes the
+/* A piece of the binary log as it is stored in redo. docs/internals/commit.md has the
 format. This folder includes no server header. */
 #pragma once
 
