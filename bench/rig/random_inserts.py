@@ -24,6 +24,12 @@ _ROWS_BEFORE_TIMING = 30_000
 _SECONDS = 3
 
 
+def _insert(sql: Session, dice: random.Random, rows: int) -> None:
+    row = "('{:032x}','{:032x}','{:032x}')"
+    values = (row.format(*(dice.getrandbits(128) for _ in range(3))) for _ in range(rows))
+    sql(f"INSERT INTO r (a, b, c) VALUES {','.join(values)}")
+
+
 def _load(sql: Session) -> None:
     sql(
         "CREATE TABLE r (id INT AUTO_INCREMENT PRIMARY KEY, a CHAR(32) NOT NULL,"
@@ -34,13 +40,10 @@ def _load(sql: Session) -> None:
         keys = ", ".join(f"MD5(CONCAT({column}, {step}))" for column in "abc")
         sql(f"INSERT INTO r (a, b, c) SELECT {keys} FROM r")
     sql("ALTER TABLE r ADD KEY (a), ADD KEY (b), ADD KEY (c)")
+    # New indexes are packed, so at first every leaf would split, and in the timed part only
+    # for a server that needs no warm-up.
+    _insert(sql, random.Random(1), _ROWS_BEFORE_TIMING)
     sql("SET GLOBAL innodb_fast_shutdown = 0")
-
-
-def _insert(sql: Session, dice: random.Random, rows: int) -> None:
-    row = "('{:032x}','{:032x}','{:032x}')"
-    values = (row.format(*(dice.getrandbits(128) for _ in range(3))) for _ in range(rows))
-    sql(f"INSERT INTO r (a, b, c) VALUES {','.join(values)}")
 
 
 def _rate(sql: Session, dice: random.Random, rows: int) -> float:

@@ -77,7 +77,7 @@ void recheck() try {
   bool is_whole = true;
   for_each_object([&](const Object &table) {
     if (table.is_view()) return;
-    service_manager_extend_timeout(3600, "Verifying %s", "tables");
+    service_manager_extend_timeout(3600U, "Verifying %s", "tables");
     const std::string fault = fault_of(sql, table), name = printable(table.quoted_name());
     if (fault.empty()) return;
     is_whole = false;

@@ -31,6 +31,7 @@ void NodeCursor::release() {
 NodeCursor::Result NodeCursor::enter(uint32_t page_no) {
   TriedPage page(m_index, page_no);
   if (!page) return m_reader.request_node(m_index, page_no) ? kRequestedNode : kBlocked;
+  if (m_reader.keeps_pages && page.level()) page.keep();
   page.touch();
   m_page.swap(page);
   return kFound;

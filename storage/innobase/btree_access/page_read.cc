@@ -4,6 +4,7 @@
 #include "buf0lru.h"
 
 #include "../upstream_innodb.h"
+#include "tried_page.h"
 
 namespace outrider {
 
@@ -25,11 +26,15 @@ PageState state_of(page_id_t id) {
 
 void request_change_bitmap(fil_space_t &space, uint32_t leaf_page_no) {
   const uint32_t page_no = upstream::change_bitmap_of(space, leaf_page_no);
-  if (page_no != FIL_NULL && !in_pool(page_id_t{space.id, page_no}))
+  if (page_no == FIL_NULL) return;
+  const page_id_t id{space.id, page_no};
+  if (const TriedPage page{id})
+    page.keep();
+  else if (!in_pool(id))
     read_in_background(space, page_no);
 }
 
-void keep_if_reused(page_id_t id) {
+void keep_if_reused(page_id_t id, bool at_once) {
   if (UT_LIST_GET_LEN(buf_pool.free) > buf_pool.curr_size() / 4) return;
   buf_pool_t::hash_chain &chain = buf_pool.page_hash.cell_get(id.fold());
   page_hash_latch &hash_latch = buf_pool.page_hash.lock_get(chain);
@@ -37,9 +42,10 @@ void keep_if_reused(page_id_t id) {
   buf_page_t *page = buf_pool.page_hash.get(id, chain);
   // With prefetch, innodb_old_blocks_time would hold about so many times more reads.
   const uint32_t speed_up = disk_is_slow() ? 16 : 4;
-  const bool is_reused =
-      page && !upstream::is_placeholder(*page) && page->old && page->is_accessed() &&
-      uint32_t(ut_time_ms()) - page->is_accessed() >= buf_LRU_old_threshold_ms / speed_up;
+  const bool is_reused = page && !upstream::is_placeholder(*page) && page->old &&
+                         page->is_accessed() &&
+                         (at_once || uint32_t(ut_time_ms()) - page->is_accessed() >=
+                                         buf_LRU_old_threshold_ms / speed_up);
   if (is_reused) page->fix();
   hash_latch.unlock_shared();
   if (!is_reused) return;

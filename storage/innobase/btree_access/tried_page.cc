@@ -87,6 +87,12 @@ uint32_t TriedPage::level() const { return btr_page_get_level(frame()); }
 
 void TriedPage::touch() const { buf_page_make_young_if_needed(&m_block->page); }
 
+void TriedPage::keep() const {
+  buf_page_t &page = m_block->page;
+  if (page.old && page.is_accessed() && buf_pool.freed_page_clock)
+    buf_page_make_young(&page);
+}
+
 const rec_t *search_page(buf_block_t &block, const dict_index_t &index,
                          const dtuple_t &key, page_cur_mode_t mode) {
   page_cur_t cursor{};

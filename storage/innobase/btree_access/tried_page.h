@@ -46,6 +46,8 @@ class TriedPage {
 
   /** Counts as an access for the LRU list. */
   void touch() const;
+  /** Moves it to the young part of the list, if this is not its first use. */
+  void keep() const;
 
   const rec_t *search(const dict_index_t &index, const dtuple_t &key,
                       page_cur_mode_t mode) const {

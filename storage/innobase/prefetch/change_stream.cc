@@ -33,7 +33,9 @@ Lookup find_by_unique_key(dict_table_t &table, const Row &row) {
 ChangeStream::ChangeStream(Owner &owner)
     : m_changes(owner, KeyStream::kThorough, &m_from_changes),
       m_rows(owner, KeyStream::kThorough, &m_from_rows),
-      m_entries(owner, KeyStream::kThorough) {}
+      m_entries(owner, KeyStream::kThorough) {
+  owner.keeps_pages = true;
+}
 
 size_t ChangeStream::room_for_entries() {
   return m_entries.misses_pages() ? m_entries.wanted() / kEntriesPerRow : ~size_t{0};

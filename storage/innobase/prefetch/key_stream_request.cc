@@ -107,7 +107,7 @@ void KeyStream::request_page(Step &step, fil_space_t &space, uint32_t page_no,
     return;
   }
   m_last_page = id;
-  if (outcome == Pacer::kCached) return keep_if_reused(id);
+  if (outcome == Pacer::kCached) return keep_if_reused(id, m_owner.keeps_pages);
   room--;
   if (!step.pages_requested++) step.first_requested = id;
   if (!step.lookup.index->is_primary()) request_change_bitmap(space, page_no);

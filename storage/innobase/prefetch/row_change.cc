@@ -19,7 +19,9 @@ class RowChange::Requests {
   explicit Requests(RowChange &change)
       : m_change(change),
         m_owner(*change.m_prebuilt),
-        m_is_allowed(m_owner.most_pages() && traffic::has_room_for_needed()) {}
+        m_is_allowed(m_owner.most_pages() && traffic::has_room_for_needed()) {
+    m_owner.keeps_pages = true;
+  }
 
   /** @return false if the leaf is to be looked for again */
   bool add(dict_index_t &index, const Row &row) {
@@ -32,6 +34,8 @@ class RowChange::Requests {
     const PageState state = result == NodeCursor::kFound
                                 ? state_of(page_of(index, cursor.leaf_page_no()))
                                 : PageState::kArriving;
+    if (state == PageState::kAbsent && !index.is_primary())
+      request_change_bitmap(*index.table->space, cursor.leaf_page_no());
     // The thread reads the first absent leaf itself, with no hand-over.
     if (state == PageState::kAbsent && m_thread_will_wait)
       m_change.m_has_requested |=

@@ -14,9 +14,14 @@ namespace prefetch {
 
 Shared shared;
 
+size_t free_target() {
+  const size_t depth = buf_pool.LRU_scan_depth;
+  return global_pages() ? scaled_free_target(buf_pool.curr_size(), depth) : depth;
+}
+
 size_t pool_capacity() {
   return budget_capacity(
-      buf_pool.curr_size(), buf_pool.LRU_scan_depth,
+      buf_pool.curr_size(), free_target(),
       static_cast<double>(buf_pool.LRU_old_ratio) / BUF_LRU_OLD_RATIO_DIV);
 }
 
@@ -35,6 +40,7 @@ st_mysql_show_var status_variables[] = {
     show_value<pool_capacity>("pages_budget"),
     {"pages_cached", &shared.pages_cached, SHOW_SIZE_T},
     {"pages_evicted", &shared.pages_evicted, SHOW_SIZE_T},
+    show_value<free_target>("pages_kept_free"),
     {"pages_requested", &shared.pages_requested, SHOW_SIZE_T},
     {"pages_unreached", &shared.pages_unreached, SHOW_SIZE_T},
     show_value<traffic::depth>("read_depth"),

@@ -28,6 +28,9 @@ struct Shared {
 
 extern Shared shared;
 
+/** Takes the place of innodb_lru_scan_depth for the page cleaner. */
+size_t free_target();
+
 /** The budget's size. Computed at each use, so it follows a resized pool. */
 size_t pool_capacity();
 

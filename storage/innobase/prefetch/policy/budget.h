@@ -8,6 +8,15 @@
 namespace outrider {
 namespace prefetch {
 
+/** How many pages the page cleaner should keep free, in place of the default of
+innodb_lru_scan_depth. That suits a pool of 128 MiB or more. It would empty a small pool
+again and again, of its hottest pages and of those that wait for their readers. */
+inline size_t scaled_free_target(size_t pool_pages, size_t scan_depth) {
+  constexpr size_t kDefaultDepth = 1536, kTwoDoublewriteBatches = 256;
+  if (scan_depth != kDefaultDepth) return scan_depth;
+  return std::min(scan_depth, std::max(pool_pages / 5, kTwoDoublewriteBatches));
+}
+
 /** How many prefetched pages may wait in the buffer pool for their readers.
 
 They enter the old part of the LRU list and must be used before they reach its
