@@ -136,3 +136,32 @@ def test_memory_is_bounded_for_a_statement(new_server, shape):
             peaks.append(server.memory_mib("VmHWM") - pool_mib)
     assert answers[0] == answers[1]
     assert peaks[1] - peaks[0] < 4, peaks
+
+
+@pytest.mark.parametrize(
+    "options, kept_free",
+    [
+        (["--innodb-buffer-pool-size=24M"], range(290, 310)),
+        (["--innodb-buffer-pool-size=8M"], [256]),
+        (["--innodb-buffer-pool-size=128M"], [1536]),
+        (["--innodb-buffer-pool-size=24M", "--innodb-lru-scan-depth=1000"], [1000]),
+        (["--innodb-buffer-pool-size=24M", "--innodb-prefetch-pages=0"], [1536]),
+    ],
+)
+def test_only_the_default_free_target_is_scaled(new_server, options, kept_free):
+    assert new_server().start(options).status("Innodb_prefetch_pages_kept_free") in kept_free
+
+
+def test_a_small_pool_keeps_a_table_that_fits(new_server):
+    sql = new_server().start(["--innodb-buffer-pool-size=24M"])
+    load(sql, "t", 45000)
+
+    def pages_read_by_passes():
+        before = sql.status("Innodb_pages_read")
+        for _ in range(3):
+            sql("UPDATE t SET pad = MD5(pad)")
+        return sql.status("Innodb_pages_read") - before
+
+    ours = pages_read_by_passes()
+    sql("SET GLOBAL innodb_prefetch_pages = 0")
+    assert pages_read_by_passes() > max(500, 2 * ours)
