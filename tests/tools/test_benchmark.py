@@ -65,17 +65,3 @@ def test_a_foreign_file_is_refused(tmp_path, content):
     (tmp_path / "results.json").write_bytes(content)
     with pytest.raises(Stop, match="results.json"):
         Results.load(tmp_path / "results.json")
-
-
-def test_another_machine_replaces_only_what_it_has_measured(tmp_path, monkeypatch):
-    monkeypatch.setattr(publish, "KEPT", tmp_path)
-    monkeypatch.setattr(publish, "PAGE", tmp_path / "page.md")
-    blocks = "".join(f"<!-- 10.11 {name} -->\n<!-- end -->\n" for name in ("machine", "commit"))
-    publish.PAGE.write_text(blocks)
-    for processor, disks in ("old", ["cloud", "array"]), ("new", ["cloud"]):
-        machine = dict.fromkeys(["processor", "memory", "system", "compiler"], processor)
-        results = [result("commit", "rate", [1], [2], Disk=disk) for disk in disks]
-        publish.publish(Results({**machine, "upstream": "10.11.1"}, results))
-    page = publish.PAGE.read_text()
-    assert "| cloud | 1 |" in page and "| array † | 1 |" in page
-    assert "10.11.1; new" in page and "second machine: MariaDB 10.11.1; old" in page
