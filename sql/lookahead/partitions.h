@@ -51,7 +51,7 @@ class Partitions {
 
   /** For a partitioned table. After the last one, the number is larger than any. */
   uint next_in_use(uint id) const { return bitmap_get_next_set(m_used, id); }
-  handler &child(uint id) const { return *m_children[id]; }
+  handler &child(uint id) const { return m_children ? *m_children[id] : m_file; }
 
   /** Takes the partition's number off a row position.
   @return the handler of that row; nullptr if it is not in use */

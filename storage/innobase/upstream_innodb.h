@@ -45,7 +45,7 @@ inline bool buffers_changes(const dict_index_t &index) {
 /** The system tablespace's is left alone, as it comes late in the latch order. */
 inline uint32_t change_bitmap_of(const fil_space_t &space, uint32_t page_no) {
   const uint32_t pages = space.physical_size();
-  return space.id ? page_no - page_no % pages + FSP_IBUF_BITMAP_OFFSET : FIL_NULL;
+  return space.id ? ut_2pow_round(page_no, pages) + FSP_IBUF_BITMAP_OFFSET : FIL_NULL;
 }
 
 inline buf_block_t *fix_without_waiting(page_id_t id) {

@@ -31,8 +31,9 @@ def rows_on_both(new_server, server, sql):
         (DURABLE, "write", "log.000001", INSERT, "write"),
         (DURABLE, "fsync", "log.000001", "FLUSH BINARY LOGS", "sync"),
         (PREALLOCATING, "ftruncate", "log.000001", "FLUSH BINARY LOGS", "shorten"),
-        (DURABLE, "fdatasync", "log.index", "FLUSH BINARY LOGS", "rotate"),
+        # The index is synced when it is opened again, and when the new name is added.
         (DURABLE, "fsync", "log.index", "FLUSH BINARY LOGS", "rotate"),
+        (DURABLE, "fsync:when=2", "log.index", "FLUSH BINARY LOGS", "rotate"),
     ],
 )
 def test_abort_server_keeps_the_replica_equal(new_server, options, call, file, statement, verb):
@@ -47,7 +48,7 @@ def test_abort_server_keeps_the_replica_equal(new_server, options, call, file, s
 
 
 @pytest.mark.parametrize(
-    "call, file", [("fdatasync", "log.index"), ("fsync", "log.000002"), ("fsync", "log.index")]
+    "call, file", [("fsync", "log.index"), ("fsync", "log.000002"), ("fsync:when=2", "log.index")]
 )
 def test_a_failed_rotation_leaves_the_old_log_to_be_recovered(new_server, call, file):
     server = new_server()

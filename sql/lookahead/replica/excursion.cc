@@ -26,7 +26,9 @@ std::string in_stored_case(const std::string &name) {
 }
 
 bool is_name(const std::string &name) {
-  return !name.empty() && name.size() <= NAME_LEN && name.find('\0') == std::string::npos;
+  return !name.empty() &&
+         name.size() <= size_t{NAME_CHAR_LEN} * SYSTEM_CHARSET_MBMAXLEN &&
+         name.find('\0') == std::string::npos;
 }
 
 }  // namespace

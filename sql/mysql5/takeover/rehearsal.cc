@@ -28,17 +28,22 @@ void replace_by_stand_in(Sql &sql, const Object &table) {
   sql.run("RENAME TABLE " + stand_in + " TO " + name);
 }
 
+/** @param row  the key's name, and its table's */
+void refuse_foreign_key(const Check &check, const Sql::Row &row) {
+  const std::vector<std::string> child = split(row[1], '/');
+  const std::string name = quoted(decoded(child[0]), decoded(child[1]));
+  const std::string key = quoted(row[0].substr(row[0].find('/') + 1));
+  if (check.report.visit("The foreign key " + key + " of " + name))
+    check.report.refuse("it refers to a system table that leaves InnoDB",
+                        "ALTER TABLE " + name + " DROP FOREIGN KEY " + key + ';');
+}
+
 /** These tables leave InnoDB, which a foreign key prevents. A stand-in has none. */
 void check_foreign_keys(const Check &check) {
   for (const Sql::Row &row : check.sql.run(
            "SELECT id, for_name FROM information_schema.innodb_sys_foreign"
            " WHERE ref_name RLIKE '^mysql/(time_zone|help_|plugin$|servers$)'")) {
-    const std::vector<std::string> child = split(row[1], '/');
-    const std::string name = quoted(decoded(child[0]), decoded(child[1]));
-    const std::string key = quoted(row[0].substr(row[0].find('/') + 1));
-    if (check.report.visit("The foreign key " + key + " of " + name))
-      check.report.refuse("it refers to a system table that leaves InnoDB",
-                          "ALTER TABLE " + name + " DROP FOREIGN KEY " + key + ';');
+    refuse_foreign_key(check, row);
   }
 }
 
