@@ -335,3 +335,18 @@ def test_waits_are_shown_with_their_reason(server, tmp_path, reason):
         foreseen,
     )
     assert logged.get("Not_prefetched") == reason
+
+
+def test_a_change_in_key_order_promotes_no_leaves(new_server, slow_disk, request):
+    server = new_server(*LAYOUT, name=request.node.name, parent=slow_disk)
+    with server.running(QUICK) as sql:
+        sql("CREATE TABLE t (id INT PRIMARY KEY, a CHAR(99), b CHAR(99), KEY (a), KEY (b))")
+        sql("INSERT INTO t SELECT seq, LPAD(seq, 99, 0), LPAD(seq, 99, 0) FROM seq_1_to_30000")
+        sql("SET GLOBAL innodb_fast_shutdown = 0")
+    options = ["--innodb-buffer-pool-size=6M", "--innodb-old-blocks-time=1000000"]
+    with server.running([*QUICK, *options]) as sql:
+        with reading(sql, "rollback") as counts:
+            for statement in "BEGIN", "DELETE FROM t WHERE id > 0", "ROLLBACK":
+                sql(statement)
+        assert sql.status("Innodb_buffer_pool_pages_made_young") < counts.pages / 10
+        assert counts.pages > 5000

@@ -198,6 +198,9 @@ class KeyStream {
   StatementMemory m_memory;
   /** Neighbouring keys often share a leaf, which then says nothing new. */
   page_id_t m_last_page{~0ULL};
+  /** The same for each index, by its id, as the lookups of changes alternate among them.
+   */
+  uint32_t m_last_leaves[16] = {};
 };
 
 }  // namespace prefetch

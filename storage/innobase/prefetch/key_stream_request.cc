@@ -107,7 +107,13 @@ void KeyStream::request_page(Step &step, fil_space_t &space, uint32_t page_no,
     return;
   }
   m_last_page = id;
-  if (outcome == Pacer::kCached) return keep_if_reused(id, m_owner.keeps_pages);
+  uint32_t &last_leaf =
+      m_last_leaves[step.lookup.index->id % array_elements(m_last_leaves)];
+  // A change that goes through an index in order uses each leaf only once.
+  const bool comes_back = last_leaf && last_leaf != page_no;
+  last_leaf = page_no;
+  if (outcome == Pacer::kCached)
+    return keep_if_reused(id, m_owner.keeps_pages && comes_back);
   room--;
   if (!step.pages_requested++) step.first_requested = id;
   if (!step.lookup.index->is_primary()) request_change_bitmap(space, page_no);

@@ -29,7 +29,10 @@ static void update_prefetch_pages(THD *thd, st_mysql_sys_var *, void *target,
   *static_cast<unsigned *>(target) = pages;
   if (target == &THDVAR(nullptr, prefetch_pages)) {
     prefetch_stop_in_force = pages ? 0 : ++THDVAR(nullptr, prefetch_stops);
+    // Whoever takes a free page asks for free_target() twice under this mutex.
+    mysql_mutex_lock(&buf_pool.mutex);
     global_prefetch_pages = pages;
+    mysql_mutex_unlock(&buf_pool.mutex);
   } else if (thd_sql_command(thd) == SQLCOM_SET_OPTION) {
     // Not for SET STATEMENT, which also comes here to put the old value back.
     THDVAR(thd, prefetch_stops) = prefetch_stop_in_force;
