@@ -80,7 +80,11 @@ def _started(
 
 def _new_orders_a_minute(server: Server, clients: int, seconds: int = _SECONDS) -> float:
     output = drive(server, "run", f"--threads={clients}", f"--time={seconds}s", "--ignore-error")
-    return float(re.findall(r"tpmC: ([\d.]+)", output)[-1])
+    if rates := re.findall(r"tpmC: ([\d.]+)", output):
+        return float(rates[-1])
+    # One slow transaction of another kind can take a lone client's whole sample.
+    say(f"no new order was finished in this sample; go-tpc said: {output[-600:]!r}")
+    return 0.0
 
 
 def _history_length(sql: Session) -> int:
@@ -91,7 +95,9 @@ def _history_length(sql: Session) -> int:
 def _check(server: Server) -> None:
     """Recovers from a crash first, with a pool in which the check takes seconds."""
     server.kill()
-    server.start([*DURABLE, *shipped_options(), *_ROOMY])
+    sql = server.start([*DURABLE, *shipped_options(), *_ROOMY])
+    # One condition would otherwise scan this table for each customer.
+    sql("CREATE INDEX by_customer ON history (h_c_w_id, h_c_d_id, h_c_id)")
     drive(server, "check")
 
 
@@ -108,8 +114,8 @@ def _alone(context: Context, templates: dict[str, Server], disk: str) -> None:
                         result.add(name, rate=rate, history=_history_length(sql))
                 if name == "Outrider":
                     _check(server)
-    for result in results.values():
-        context.record(result)
+            for result in results.values() if name != "stock" else []:
+                context.record(result)
 
 
 def _with_replica(context: Context, template: Server, disk: str) -> None:
