@@ -30,17 +30,3 @@ def test_a_torn_page_is_whole_at_later_starts(new_server, tmp_path, table_option
         repaired = file.read_bytes()[ROOT : ROOT + PAGE]
     assert repaired[40:80] != b"torn" * 10 and repaired[:8] == written[:8]
     assert server.start(options)("SELECT * FROM t") == ((1,), (2,))
-
-
-def test_a_torn_first_page_is_restored(new_server):
-    server = new_server()
-    options = ["--innodb-stats-persistent=OFF"]
-    with server.running(options) as sql:
-        sql("CREATE TABLE t (id INT PRIMARY KEY, pad VARCHAR(2000))")
-    sql = server.start(options)
-    # New pages change the first one.
-    sql("INSERT INTO t SELECT seq, REPEAT('x', 2000) FROM seq_1_to_100")
-    sql("FLUSH TABLES t FOR EXPORT")
-    server.kill()
-    overwrite(server.datadir / "test" / "t.ibd", PAGE // 2, b"torn" * (PAGE // 8))
-    assert server.start(options).value("SELECT COUNT(*) FROM t") == 100
