@@ -80,11 +80,10 @@ def _started(
 
 def _new_orders_a_minute(server: Server, clients: int, seconds: int = _SECONDS) -> float:
     output = drive(server, "run", f"--threads={clients}", f"--time={seconds}s", "--ignore-error")
-    if rates := re.findall(r"tpmC: ([\d.]+)", output):
-        return float(rates[-1])
-    # One slow transaction of another kind can take a lone client's whole sample.
-    say(f"no new order was finished in this sample; go-tpc said: {output[-600:]!r}")
-    return 0.0
+    rates = re.findall(r"tpmC: ([\d.]+)", output)
+    if not rates:
+        raise Stop(f"go-tpc finished no new order:\n{output[-2000:]}")
+    return float(rates[-1])
 
 
 def _history_length(sql: Session) -> int:
@@ -114,8 +113,10 @@ def _alone(context: Context, templates: dict[str, Server], disk: str) -> None:
                         result.add(name, rate=rate, history=_history_length(sql))
                 if name == "Outrider":
                     _check(server)
-            for result in results.values() if name != "stock" else []:
-                context.record(result)
+            # Saved after each server, once there is a ratio to show.
+            if name != "stock":
+                for result in results.values():
+                    context.record(result)
 
 
 def _with_replica(context: Context, template: Server, disk: str) -> None:

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What upstream's log.cc tells us: one hook for each event in the life of a log.
 
-    recovering -> opened -> started -> (writing -> flushed -> sync -> synced)... ->
-closing
+    recovering, opened, started, (writing, flushed, sync, synced)..., closing
 
 Each hook is given the log, which may be a relay log. Unless it says otherwise, it is
 called under that log's LOCK_log. The order in which our features see an event is decided
