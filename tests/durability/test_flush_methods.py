@@ -99,7 +99,8 @@ def test_no_fsync_syncs_where_it_must(
     server = new_server(*SMALL, parent=new_disk(profile, file_system).files)
     sql = start_settled(server, [NO_FSYNC], table_options)
     assert "t.ibd" in synced_files(server, sql, "UPDATE t SET n = n + 1")
-    assert server.log_tail().count(reason) == 1
+    (line,) = [line for line in server.log_tail().splitlines() if reason in line]
+    assert "[Note]" in line
 
 
 def test_no_fsync_syncs_if_the_kernel_cannot_say_that_io_is_direct(new_disk, new_server):

@@ -58,8 +58,9 @@ std::shared_ptr<File> record_of(const fil_node_t &node) {
       files.emplace(node.handle, std::make_shared<File>(obstacle)).first->second;
   const bool is_news = obstacle && obstacles_reported.insert(obstacle).second;
   lock.unlock();
+  // No warning, since nothing is at risk.
   if (is_news)
-    sql_print_warning(
+    sql_print_information(
         "InnoDB: O_DIRECT_NO_FSYNC still syncs '%s' and files like it, because %s",
         node.name, obstacle);
   return file;

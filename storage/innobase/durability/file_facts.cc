@@ -40,7 +40,8 @@ const char *why_not_direct(int file) {
   if (!statx(file, "", AT_EMPTY_PATH, STATX_DIOALIGN, &direct) &&
       direct.stx_mask & STATX_DIOALIGN)
     return direct.stx_dio_offset_align ? nullptr : kBuffered;
-  return "the kernel does not say whether its I/O is direct, as Linux 6.1 and later do";
+  return "the kernel does not say whether its I/O is direct, as Linux 6.1 and later do "
+         "for ext4";
 #else
   return "this server was built with headers older than Linux 6.1, and cannot ask "
          "whether its I/O is direct";
