@@ -13,7 +13,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from .command import Stop, say
-from .series import Patch, read_series, replay
+from .series import Patch, Snapshot, read_series, replay
 from .tree import Tree
 from .upstream import sha256_of
 
@@ -56,6 +56,10 @@ class Rebase:
     @staticmethod
     def is_in_progress(folder: Path) -> bool:
         return (folder / "progress.json").exists()
+
+    @property
+    def series_name(self) -> str:
+        return Path(self._progress.destination).name
 
     def abort(self) -> None:
         shutil.rmtree(self._folder)
@@ -102,13 +106,19 @@ class Rebase:
                 say(f"{self._current.path.name}: check hunk {number}, now at {name}:{line}")
         return failures
 
+    def _clear_rejects(self) -> None:
+        for reject in self._rejects():
+            reject.unlink()
+
+    def _before_current(self, also: list[str]) -> Snapshot:
+        earlier = [Patch(self._refreshed / name) for name in self._progress.done]
+        return replay(earlier, self._tree.pristine, also)[-1]
+
     def _advance(self, edited: list[str], keeps_edits: bool = True) -> None:
         """Turns the tree's edits into the current patch, or undoes them."""
         current, progress, tree = self._current, self._progress, self._tree
-        for reject in self._rejects():
-            reject.unlink()
-        earlier = [Patch(self._refreshed / name) for name in progress.done]
-        before = replay(earlier, tree.pristine, edited)[-1]
+        self._clear_rejects()
+        before = self._before_current(edited)
         after = dict(before)
         if keeps_edits:
             after.update({name: (tree.source / name).read_bytes() for name in before})
@@ -133,12 +143,16 @@ class Rebase:
             if rejects := self._rejects():
                 raise Stop(f"make the change in {rejects[0]} by hand, and then delete that file.")
             self._advance(self._tree.edited_files())
+        elif progress.pending:
+            # A run that was interrupted may have applied a part of this patch.
+            self._clear_rejects()
+            self._tree.write(self._before_current(self._current.files()), discard_edits=True)
         while progress.pending:
-            progress.is_stopped = True
-            self._save()
             failures = self._apply()
             # Listings are regenerated afterwards.
             if failures and not self._current.listing_tests():
+                progress.is_stopped = True
+                self._save()
                 raise Stop(
                     "\n  ".join([f"{self._current.path.name} does not apply:", *failures])
                     + f"\nEach failed hunk is in a .rej file in {self._tree.source}. Make the "

@@ -1,6 +1,7 @@
 """scripts/rebase, on a made-up upstream."""
 
 import hashlib
+import shutil
 
 import pytest
 
@@ -60,6 +61,22 @@ def test_a_conflict_is_named_and_goes_on_after_the_fix(fork, source):
     assert " line thirty\n+hook 30\n" in contents(fork.series)["2-second.patch"]
     fork.assemble(tarball)
     assert [(fork.tree / "sql" / x).read_text().count("hook") for x in ("a.cc", "b.cc")] == [2, 1]
+
+
+def test_an_interrupted_patch_is_applied_afresh(fork, source):
+    fork.edit("b.cc", "line 50\n", "line 50\nhook 50\n")
+    fork.save("1-first")
+    before = contents(fork.series)
+    failing = fork.root / "bin" / "patch"
+    failing.parent.mkdir()
+    # It applies the first file's part, and fails at the second's.
+    failing.write_text(f'#!/bin/sh\nmkdir "$0.used" && exec {shutil.which("patch")} "$@"\n')
+    failing.chmod(0o755)
+    fork.environment["PATH"] = f"{failing.parent}:{fork.environment['PATH']}"
+    assert "patch failed on sql/b.cc" in fork.rebase(fork.tarball, fails=True)
+    failing.unlink()
+    fork.rebase("--continue")
+    assert contents(fork.series)["1-first.patch"] == before["1-first.patch"]
 
 
 def test_a_patch_can_be_dropped(fork, source):
