@@ -88,6 +88,8 @@ class AptSource:
             "Dir::Cache": self._folder / "cache",
             "Acquire::AllowInsecureRepositories": "false",
             "APT::Get::AllowUnauthenticated": "false",
+            # Otherwise a mirror that is out of reach gives only a warning, which is not logged.
+            "APT::Update::Error-Mode": "any",
         }
         options = [f"-o{name}={value}" for name, value in settings.items()]
         result = subprocess.run(

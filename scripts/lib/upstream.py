@@ -4,9 +4,11 @@
 import hashlib
 import re
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from .apt_source import AptSource
+from .apt_source import AptSource, Offer
 from .command import Stop, say
 
 Release = tuple[int, ...]
@@ -28,6 +30,10 @@ def release_of(file_name: str) -> Release:
     return tuple(map(int, match.groups())) if match else ()
 
 
+def dotted(release: Release) -> str:
+    return ".".join(map(str, release))
+
+
 def recorded_checksums(series: Path) -> dict[str, str]:
     """Maps tarball names to their SHA-256, newest release first."""
     listing = series / "upstream.sha256"
@@ -35,6 +41,10 @@ def recorded_checksums(series: Path) -> dict[str, str]:
     pairs = [line.split() for line in lines if line.strip()]
     pairs.sort(key=lambda pair: release_of(pair[1]), reverse=True)
     return {name: checksum for checksum, name in pairs}
+
+
+def recorded_release(series: Path) -> Release:
+    return max(map(release_of, recorded_checksums(series)), default=())
 
 
 def _verify(tarball: Path, expected: str, advice: str) -> None:
@@ -63,27 +73,78 @@ def _cached(series: Path, cache: Path, wanted: Release) -> Path | None:
     return None
 
 
+@contextmanager
+def _mirror(series: Path, cache: Path) -> Iterator[tuple[AptSource, list[Offer]]]:
+    """Gives the series' offers, newest first, and keeps their names for `last_listed`."""
+    cache.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=cache) as scratch:
+        apt = AptSource(Path(scratch), SUITES.get(series.name))
+        offers = [o for o in apt.offers() if dotted(release_of(o.file_name)[:2]) == series.name]
+        offers.sort(key=lambda o: release_of(o.file_name), reverse=True)
+        if offers:
+            (cache / f"listed-{series.name}").write_text("\n".join(o.file_name for o in offers))
+        yield apt, offers
+
+
+def last_listed(series_name: str, cache: Path) -> list[Release]:
+    """What the mirror listed when it was last asked."""
+    file = cache / f"listed-{series_name}"
+    return list(map(release_of, file.read_text(errors="replace").split())) if file.exists() else []
+
+
+def _first_delivered(apt: AptSource, offers: list[Offer], series: Path, cache: Path) -> Path | None:
+    recorded = recorded_checksums(series)
+    for offer in offers:
+        name = offer.file_name
+        cached = cache / name
+        reusable = cached.exists() and sha256_of(cached) == offer.sha256
+        tarball = cached if reusable else apt.download(offer)
+        if tarball is None:
+            say(f"the mirror lists {name} but does not deliver it")
+            continue
+        _verify(tarball, recorded.get(name, offer.sha256), "Check this machine's apt mirror.")
+        return tarball.replace(cached)
+    return None
+
+
+def _require_answer(apt: AptSource, offers: list[Offer], series: Path) -> None:
+    """A mirror that is out of reach must not pass for one that has nothing new."""
+    if not offers:
+        raise Stop(
+            f"this machine's apt sources list no MariaDB {series.name} source package.\n{apt.log}"
+            "Check the network and that Debian is among the sources."
+        )
+    if unread := [line for line in apt.log.splitlines() if "-security" in line]:
+        raise Stop(
+            "\n".join(["the list of security updates cannot be read:", *unread, "Try again later."])
+        )
+
+
+def newest_listed(series: Path, cache: Path) -> Release:
+    with _mirror(series, cache) as (apt, offers):
+        _require_answer(apt, offers, series)
+        return release_of(offers[0].file_name)
+
+
+def obtain_newer(series: Path, cache: Path) -> Path | None:
+    """The newest release that the mirror delivers, if it is newer than the recorded one."""
+    with _mirror(series, cache) as (apt, offers):
+        _require_answer(apt, offers, series)
+        newer = [o for o in offers if release_of(o.file_name) > recorded_release(series)]
+        return _first_delivered(apt, newer, series, cache)
+
+
 def _download(series: Path, cache: Path, wanted: Release) -> Path:
     """Of the releases whose number starts with `wanted`: a recorded one, else the newest."""
     recorded = recorded_checksums(series)
     say("downloading Debian's source package of MariaDB")
-    cache.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=cache) as scratch:
-        apt = AptSource(Path(scratch), SUITES.get(series.name))
-        offers = [o for o in apt.offers() if release_of(o.file_name)[: len(wanted)] == wanted]
-        offers.sort(key=lambda o: (o.file_name in recorded, release_of(o.file_name)), reverse=True)
-        for offer in offers:
-            name = offer.file_name
-            cached = cache / name
-            reusable = cached.exists() and sha256_of(cached) == offer.sha256
-            tarball = cached if reusable else apt.download(offer)
-            if tarball is None:
-                say(f"the mirror lists {name} but does not deliver it")
-                continue
-            _verify(tarball, recorded.get(name, offer.sha256), "Check this machine's apt mirror.")
-            return tarball.replace(cached)
+    with _mirror(series, cache) as (apt, offers):
+        offers = [o for o in offers if release_of(o.file_name)[: len(wanted)] == wanted]
+        offers.sort(key=lambda o: o.file_name not in recorded)
+        if tarball := _first_delivered(apt, offers, series, cache):
+            return tarball
     raise Stop(
-        f"this machine's apt sources deliver no MariaDB {'.'.join(map(str, wanted))} source "
+        f"this machine's apt sources deliver no MariaDB {dotted(wanted)} source "
         f"package.\n{apt.log}Check the network and that Debian is among the sources, or download "
         "a tarball: the build takes it as -DOUTRIDER_UPSTREAM_TARBALL=FILE, and scripts/rebase "
         "in place of the version."

@@ -1,44 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Obtaining upstream with the real apt, from a repository in a local folder."""
 
-import hashlib
 import shutil
 
-import pytest
-
 from lib.apt_source import as_source_entries
-
-
-class Mirror:
-    def __init__(self, fork):
-        self.fork, self.folder = fork, fork.root / "mirror"
-        etc = fork.root / "etc"
-        for folder in (self.folder, etc / "sources.list.d"):
-            folder.mkdir(parents=True)
-        self.sources = etc / "sources.list"
-        self.sources.write_text(f"deb [trusted=yes] copy:{self.folder} ./\n")
-        (etc / "apt.conf").write_text(f'Dir::Etc "{etc}";\n')
-        fork.environment["APT_CONFIG"] = str(etc / "apt.conf")
-
-    def offer(self, tarball, delivered=True):
-        content = tarball.read_bytes()
-        version = tarball.name.split("_")[1].removesuffix(".orig.tar.gz")
-        with (self.folder / "Sources").open("a") as index:
-            index.write(
-                f"Package: mariadb\nBinary: mariadb-server\nVersion: 1:{version}-1\nDirectory: .\n"
-                "Checksums-Sha256:\n"
-                f" {hashlib.sha256(content).hexdigest()} {len(content)} {tarball.name}\n\n"
-            )
-        if delivered:
-            shutil.copy(tarball, self.folder)
-
-    def cached(self):
-        return [path.name for path in (self.fork.cache / "upstream").iterdir()]
-
-
-@pytest.fixture
-def mirror(fork):
-    return Mirror(fork)
 
 
 def test_the_recorded_release_is_preferred_and_then_cached(fork, mirror):
