@@ -12,6 +12,7 @@ from . import debian_packages
 from .command import REPOSITORY, Stop, run
 
 NAME = "outrider-server"
+EPOCH = "1:"
 # The last one's maintainer scripts are kept.
 STOCK = ("mariadb-server-core", "mariadb-server")
 PROVIDERS = ("bzip2", "lz4", "lzma", "lzo", "snappy")
@@ -43,6 +44,10 @@ LAST = {
 }
 # This line runs its script again from the top, so our part follows it.
 DEBCONF = "\n. /usr/share/debconf/confmodule\n"
+
+
+def version(release: str, revision: int) -> str:
+    return f"{release}-0+outrider{revision}"
 
 
 def _files(folder: Path) -> list[Path]:
@@ -78,7 +83,7 @@ class Package:
         self._root = scratch / "root"
         self._control = self._root / "DEBIAN"
         self._release = release
-        self._version = f"{release}-0+outrider{revision}"
+        self._version = version(release, revision)
         self._relations: dict[str, list[str]] = {}
         self._root.mkdir(parents=True)
         try:
@@ -148,7 +153,7 @@ class Package:
 
         fields = {
             "Package": NAME,
-            "Version": f"1:{self._version}",
+            "Version": f"{EPOCH}{self._version}",
             "Architecture": inherited("Architecture"),
             "Installed-Size": sum(path.stat().st_size for path in _files(self._root)) // 1024,
             "Pre-Depends": inherited("Pre-Depends"),
