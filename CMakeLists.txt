@@ -57,6 +57,8 @@ add_dependencies(serialised serialised-source)
 install(CODE "set(BINARY [==[${PROJECT_BINARY_DIR}/outrider/release]==])")
 install(SCRIPT cmake/install_variant.cmake)
 install(FILES support-files/outrider.cnf support-files/outrider-two-devices.cnf
+              support-files/outrider-sys.sql support-files/outrider-alerts.yml
+              support-files/outrider-dashboard.json
         DESTINATION support-files)
 
 # One file that Python can run. Packing takes no time, so it is not worth tracking changes.
