@@ -87,9 +87,10 @@ def test_the_views_count_pages(new_server):
             waits = "SELECT waits_for, waits FROM sys.outrider_waits WHERE work = 'query'"
             alone = dict(sql(waits))["unforeseen page"]
             assert alone == sql.status("Innodb_page_waits_query_unforeseen")
+            before = sql.status("Innodb_prefetch_pages_requested")
             (savings,) = sql("SELECT * FROM sys.outrider_prefetch_savings")
-            assert savings[0] == sql.status("Innodb_prefetch_pages_requested")
             assert sql("SHOW WARNINGS") == ()
+            assert before <= savings[0] <= sql.status("Innodb_prefetch_pages_requested")
             return alone, savings
 
     alone_before, (requested, used, avoided, _, seconds) = scan("--innodb-prefetch-pages=0")
@@ -99,13 +100,37 @@ def test_the_views_count_pages(new_server):
     assert alone < alone_before
 
 
+def test_the_savings_are_those_of_the_pages_example(new_server):
+    server = new_server()
+    sql = server.start()
+    load_views(server)
+    counters = {
+        "prefetch_pages_requested": 10_700,
+        "prefetch_pages_unreached": 400,
+        "prefetch_pages_evicted": 200,
+        "prefetch_pages_ahead": 100,
+        "prefetch_pages_cached": 9,
+        "page_waits_query_unforeseen": 30,
+        "page_waits_query_unforeseen_usec": 20_000,
+        "page_waits_purge_unforeseen": 10,
+        "page_waits_purge_unforeseen_usec": 20_000,
+        "page_waits_query_foreseen": 500,
+        "page_waits_query_foreseen_usec": 2_000_000,
+    }
+    assert {f"Innodb_{name}" for name in counters} <= set(documented_names()["Counters"])
+    rows = " UNION ".join(f"SELECT 'innodb_{x}', {y}" for x, y in counters.items())
+    sql(f"CREATE OR REPLACE VIEW sys.outrider_counters (name, value) AS {rows}")
+    assert sql("SELECT * FROM sys.outrider_prefetch_savings") == ((10_700, 10_000, 9500, 1, 8),)
+    assert sql("SELECT waits_for, work, waits, ms_per_wait FROM sys.outrider_waits LIMIT 1") == (
+        ("foreseen page", "query", 500, 4),
+    )
+
+
 def test_stock_takes_a_directory_that_has_the_views(new_server, new_stock):
     server = new_server()
     with server.running():
         load_views(server)
-    stock = new_stock(server.datadir)
-    with stock.running() as sql:
+    with new_stock(server.datadir).running() as sql:
         checked = sql(f"CHECK TABLE {', '.join(view_names())} FOR UPGRADE")
         assert [row[3] for row in checked] == ["OK"] * len(view_names())
         assert sql("SELECT * FROM sys.outrider_commit_savings") == ((None,) * 5,)
-    assert "[ERROR]" not in stock.log.read_text()

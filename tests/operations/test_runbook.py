@@ -84,13 +84,15 @@ def test_the_redo_log_is_measured_and_resized(host):
     ledger = Ledger()
     with ledger.writing(lambda: host.server.socket):
         ledger.await_commits()
+        before = int(host.status("Innodb_lsn_current"))
         traffic = host.run("Measure the redo log's traffic", PERIOD=1)
+        at_most = (int(host.status("Innodb_lsn_current")) - before) * 3600 >> 20
         host.run("Resize the redo log", REDO_MIB=24)
         assert (host.server.datadir / "ib_logfile0").stat().st_size == 24 << 20
         ledger.await_commits()
         host.server.kill()
     host.service("start")
-    assert re.fullmatch(r"\d+ MiB an hour\n", traffic)
+    assert int(re.fullmatch(r"(\d+) MiB an hour\n", traffic)[1]) <= at_most
     assert host.value("SELECT @@innodb_log_file_size") == 24 << 20
     ledger.check(host.sql)
 

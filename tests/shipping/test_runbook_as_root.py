@@ -11,19 +11,18 @@ from debian_root import APT, new_machine
 from installed import succeed
 from ledger import SCHEMA, Ledger
 from runbook import Host, script
+from test_deb import CRASH, QUERY
 
 from lib.command import REPOSITORY
 from rig import disks
 
 pytestmark = pytest.mark.skipif(os.geteuid() != 0, reason="NOT TESTED: this needs root")
 
-QUERY = "mariadb --skip-column-names --execute"
 # The load runs outside the machine, which can only watch the rows grow.
 AWAIT_COMMITS = (
     f"rows() {{ {QUERY} 'SELECT COUNT(*) FROM books.entries'; }}; goal=$(($(rows) + 60));"
     " while (($(rows) < goal)); do sleep 0.1; done"
 )
-CRASH = "pkill -KILL -x mysqld_safe; pkill -KILL -x mariadbd; pidwait -x mariadbd || true"
 
 
 @pytest.fixture
@@ -101,12 +100,12 @@ def machine(build_dir, packages, tmp_path_factory):
 def test_a_debian_server_is_restored_upgraded_and_handed_back(machine):
     def run(*steps):
         """One start of the machine. Gives what the last step printed."""
-        printed = machine("; ".join([*steps[:-1], "echo ====", steps[-1]]))
-        return printed.rpartition("====\n")[2]
+        machine("; ".join([*steps[:-1], f"{{ {steps[-1]}; }} >/printed"]))
+        return (machine.root / "printed").read_text()
 
     def sql(statement):
         rows = run(start, f"{QUERY} {shlex.quote(statement)}; {stop}").splitlines()
-        return [[int(x) if x == row[0] else x for x in row] for row in map(str.split, rows)]
+        return [[int(key), *rest] for key, *rest in map(str.split, rows)]
 
     start, stop = "service mariadb start", "service mariadb stop >/dev/null"
     package = "dpkg-query --show --showformat='${Version}' outrider-server"
