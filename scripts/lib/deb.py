@@ -21,12 +21,13 @@ ABSORBED = {
     "mariadb-plugin-cracklib-password-check": "cracklib_password_check.so",
     **{f"mariadb-plugin-provider-{name}": f"provider_{name}.so" for name in PROVIDERS},
 }
+SHARED = ("alerts.yml", "dashboard.json", "sys.sql", "two-devices.cnf")
 ADDED = {
     "bin/mariadb-binlog": "usr/bin/outrider-binlog",
     "bin/outrider-binlog-trim": "usr/bin/outrider-binlog-trim",
     "bin/outrider-storage-check": "usr/bin/outrider-storage-check",
-    "support-files/outrider-two-devices.cnf": "usr/share/outrider/outrider-two-devices.cnf",
     "support-files/outrider.cnf": "etc/mysql/outrider.cnf",
+    **{f"support-files/outrider-{name}": f"usr/share/outrider/outrider-{name}" for name in SHARED},
 }
 PLUGINS = "lib/mysql/plugin"
 PACKAGING = REPOSITORY / "support-files" / "debian"
