@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """A Debian system in a folder, where packages can be installed."""
 
+import fcntl
 import os
 import shutil
 from pathlib import Path
@@ -26,11 +27,15 @@ class Machine:
         boot = "ip link set lo up; mount -t tmpfs shm /dev/shm"
         return self._enter(f"set -e -o pipefail; exec 2>&1; {boot}; {script}; true", "--net")
 
+    def online(self, script):
+        """With this machine's network, so it must start no server."""
+        return self._enter(script)
+
     def download(self, *packages):
-        self._enter(f"{APT} --download-only install {' '.join(packages)}")
+        self.online(f"{APT} --download-only install {' '.join(packages)}")
 
     def copy(self, root):
-        succeed("cp", "--archive", self.root, root)
+        succeed("cp", "--archive", self.root.resolve(), root)
         return Machine(root)
 
     def _enter(self, script, *namespaces):
@@ -67,9 +72,12 @@ def _bootstrap(root: Path):
 
 def new_machine(kept: Path, root: Path):
     """This machine's release of Debian, from its own mirrors. It is made once, and kept."""
-    if not kept.exists():
-        _bootstrap(kept.with_suffix(".new"))
-        kept.with_suffix(".new").rename(kept)
+    with kept.with_suffix(".lock").open("w") as lock:
+        # Another worker may be making it.
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not kept.exists():
+            _bootstrap(kept.with_suffix(".new"))
+            kept.with_suffix(".new").rename(kept)
     machine = Machine(kept).copy(root)
     machine._enter(f"echo force-unsafe-io >/etc/dpkg/dpkg.cfg.d/quick; {APT} update")
     return machine

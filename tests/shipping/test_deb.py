@@ -4,12 +4,15 @@
 import os
 import shutil
 import sys
+from unittest.mock import patch
 
 import pytest
 from binlogs import run
 from debian_root import APT, new_machine
 from installed import succeed
+from signing import keyring
 
+from lib.apt_repository import AptRepository
 from lib.command import REPOSITORY
 from lib.tree import Tree
 
@@ -176,15 +179,18 @@ def test_a_newer_release_keeps_running(machine, build_dir):
     assert "mariadb-server" in provides.strip().split(", ") and "(" not in provides
 
 
+def unpack_first_revision(folder, *parts):
+    archive = ["git", "archive", "--output", folder / "first.tar", FIRST_REVISION, *parts]
+    if run(*archive, cwd=REPOSITORY).returncode:
+        pytest.skip("NOT TESTED: this needs the repository's history")
+    succeed("tar", "-xf", "first.tar", cwd=folder)
+
+
 @pytest.fixture
 def first_revision(build_dir, packages, tmp_path):
     """That revision's packaging and option file, around today's programs."""
-    parts = ["scripts/lib", "support-files", "docs"]
-    archive = ["git", "archive", "--output", tmp_path / "first.tar", FIRST_REVISION, *parts]
-    if run(*archive, cwd=REPOSITORY).returncode:
-        pytest.skip("NOT TESTED: this needs the repository's history")
-    for file in tmp_path / "first.tar", *packages.glob("*-linux-*.tar.gz"):
-        succeed("tar", "-xf", file, cwd=tmp_path)
+    unpack_first_revision(tmp_path, "scripts/lib", "support-files", "docs")
+    succeed("tar", "-xf", *packages.glob("*-linux-*.tar.gz"), cwd=tmp_path)
     (installed,) = tmp_path.glob("*-linux-*")
     shutil.copy(tmp_path / "support-files" / "outrider.cnf", installed / "support-files")
     program = (
@@ -212,6 +218,68 @@ def test_the_first_revision_is_upgraded(machine, data, first_revision):
     assert "no longer sets sync_binlog=1" in upgrading
     assert "log.000001" in logs and "diversion" not in logs
     assert found == found_by_stock == data and "outrider" not in stock
+
+
+@pytest.fixture(scope="module")
+def first_package(build_dir, tmp_path_factory):
+    """That revision's own package, programs and all. It takes a whole build, so it is kept."""
+    kept = build_dir / f"outrider-{FIRST_REVISION}.deb"
+    if not kept.exists():
+        folder = tmp_path_factory.mktemp("first")
+        unpack_first_revision(folder)
+        options = ["--no-optimise", "--build-dir", folder / "build"]
+        succeed(sys.executable, folder / "scripts" / "package", *options)
+        (file,) = folder.glob("build/packages/*.deb")
+        shutil.copy(file, kept.with_suffix(".new")).rename(kept)
+        shutil.rmtree(folder)
+    return kept
+
+
+def subscribe(machine, packages):
+    """Publishes the packages as scripts/update does, and follows docs/installing.md."""
+    with keyring("test") as home, patch.dict(os.environ, GNUPGHOME=home):
+        AptRepository(machine.root / "srv/outrider", "bookworm", "test").add([*packages.iterdir()])
+    page = (REPOSITORY / "docs" / "installing.md").read_text()
+    (commands,) = (x for x in page.split("```") if "sources.list.d/outrider" in x)
+    printed = machine.online(f"exec 2>&1; {commands.removeprefix('sh')}")
+    assert "outrider bookworm/ InRelease" in printed and "W: " not in printed
+
+
+@pytest.mark.parametrize("has_providers", [False, True], ids=["upgrade", "full-upgrade"])
+def test_apt_moves_a_running_server_to_the_new_package(
+    machine, data, first_package, packages, has_providers
+):
+    shutil.copy(first_package, machine.root / "first.deb")
+    own = "/etc/mysql/mariadb.conf.d/90-own.cnf"
+    machine(f"{APT} install --no-install-recommends /first.deb; {STOP}")
+    if not has_providers:
+        machine(f"{APT} remove 'mariadb-plugin-provider-*'; {STOP}")
+    subscribe(machine, packages)
+    machine.online(f"{APT} --download-only full-upgrade")
+
+    apt = "apt --yes -o Dpkg::Use-Pty=0"
+    files = f"md5sum {SITE} {own} /etc/mysql/debian.cnf"
+    running = "md5sum </proc/$(cat /run/mysqld/mysqld.pid)/exe"
+    _, before, old, upgrading, after, new, shipped, found, late, version, _ = steps(
+        machine,
+        f"printf '[mysqld]\\nwait_timeout=321\\n' >{own}; {START};"
+        f" {QUERY} 'CREATE TABLE shop.late SELECT * FROM shop.a'",
+        files,
+        running,
+        f"{apt} upgrade" + (f"; {apt} full-upgrade" if has_providers else ""),
+        files,
+        running,
+        "dpkg-deb --fsys-tarfile /outrider.deb | tar -xO ./usr/sbin/mariadbd | md5sum",
+        DATA,
+        f"{QUERY} 'SELECT COUNT(*), @@global.wait_timeout FROM shop.late'",
+        "dpkg-query --show -f '${Version} ${db:Status-Status}' outrider-server",
+        STOP,
+    )
+    # Revision 1 let those packages stay, and a plain upgrade never removes one.
+    assert ("kept back:\n  outrider-server" in upgrading) == has_providers
+    offered = succeed("dpkg-deb", "--field", machine.root / "outrider.deb", "Version")
+    assert version == f"{offered.strip()} installed" and old != new == shipped
+    assert (after, found, late) == (before, data, "2000\t321\n")
 
 
 def test_mysqls_directory_is_held_until_the_dba_lets_go(bare, mysql_template, tmp_path):
