@@ -1,0 +1,30 @@
+<!-- SPDX-License-Identifier: GPL-2.0-only -->
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>outrider.test</groupId>
+  <artifactId>frameworks</artifactId>
+  <version>1</version>
+  <dependencies>
+    <dependency>
+      <groupId>mysql</groupId>
+      <artifactId>mysql-connector-java</artifactId>
+      <version>${connector}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.hibernate</groupId>
+      <artifactId>hibernate-core</artifactId>
+      <version>5.6.15.Final</version>
+    </dependency>
+    <!-- The last free release that supports MySQL 5.7. -->
+    <dependency>
+      <groupId>org.flywaydb</groupId>
+      <artifactId>flyway-core</artifactId>
+      <version>7.15.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.liquibase</groupId>
+      <artifactId>liquibase-core</artifactId>
+      <version>4.23.2</version>
+    </dependency>
+  </dependencies>
+</project>
