@@ -19,7 +19,8 @@ endfunction()
 outrider_add_sources(TARGETS sql sql_embedded
                      FOLDERS sql/binlog sql/binlog/carry sql/binlog/reader sql/binlog/xa
                              sql/durability sql/lookahead sql/planning
-                             sql/relocate sql/mysql5 sql/mysql5/json
+                             sql/release sql/relocate sql/mysql5 sql/mysql5/face
+                             sql/mysql5/json
                              sql/mysql5/language sql/mysql5/options sql/mysql5/replication
                              sql/mysql5/start sql/mysql5/takeover sql/results
                              sql/lookahead/replica)

@@ -9,7 +9,7 @@ from pathlib import Path
 from .command import REPOSITORY, run
 from .upstream import sha256_of
 
-REVISION = 2
+REVISION = 3
 NOT_OURS = ("build", "build-*", "upstream", "debian-packaging", "__pycache__", ".*_cache")
 
 

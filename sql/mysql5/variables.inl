@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Part of sys_vars.cc, whose checks of the variables that these mirror are file-local.
+#include "face/variables.h"
 #include "language/read_only.h"
 #include "mode.h"
 #include "start/hooks.h"
@@ -55,4 +56,12 @@ void outrider::mysql5::add_gtid_purged() {
       "gtid_purged", "Always empty. It can be set, so that MySQL's dumps load",
       GLOBAL_VAR(value), NO_CMD_LINE, DEFAULT(""), NO_MUTEX_GUARD, NOT_IN_BINLOG,
       ON_CHECK(drop));
+}
+
+void outrider::mysql5::add_constant(const char *name, const char *help,
+                                    const char *value) {
+  // A variable lasts as long as the server.
+  auto *held = static_cast<const char **>(my_once_alloc(sizeof value, MYF(MY_FAE)));
+  ::new (my_once_alloc(sizeof(Sys_var_charptr), MYF(MY_FAE))) Sys_var_charptr(
+      name, help, READ_ONLY GLOBAL_VAR(*held), NO_CMD_LINE, DEFAULT(value));
 }

@@ -114,6 +114,11 @@ def contents(sql, database):
     return {name: rows_of(sql, f"SELECT * FROM `{database}`.`{name}`") for (name,) in tables}
 
 
+def is_10(sql):
+    """Whether the series is 10.11, whichever version the server shows."""
+    return sql("SHOW STATUS LIKE 'Outrider_upstream_release'")[0][1].startswith("10.")
+
+
 def error_of(sql, statement):
     with pytest.raises(pymysql.MySQLError) as caught:
         sql(statement)
@@ -121,7 +126,7 @@ def error_of(sql, statement):
 
 
 def outcome(sql, statement):
-    """The rows as text, or that there was an error."""
+    """The rows as text, or that there was an error. answers.py also tells errors apart."""
     try:
         return json.dumps(sql(statement), default=str)
     except pymysql.MySQLError:

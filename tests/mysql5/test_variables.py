@@ -4,7 +4,7 @@
 import re
 
 import pytest
-from switching import CASES, options_in
+from switching import CASES, is_10, options_in
 
 # conda-forge's build has utf8 here, and Oracle's latin1.
 AS_ORACLE_BUILDS_IT = ["--character-set-server=latin1", "--collation-server=latin1_swedish_ci"]
@@ -29,10 +29,11 @@ def test_variables_keep_their_values(site, file):
     options = [option for option in FILES[file] if not LEFT_OUT.search(option)]
     with site.on_mysql(*AS_ORACLE_BUILDS_IT, *options) as oracle:
         expected = dict(oracle("SHOW GLOBAL VARIABLES"))
-    actual = dict(site.take_over(*options)("SHOW GLOBAL VARIABLES"))
+    sql = site.take_over(*options)
+    actual = dict(sql("SHOW GLOBAL VARIABLES"))
     shared = expected.keys() & actual.keys()
     assert len(shared) > 350
-    if not actual["version"].startswith("10."):
+    if not is_10(sql):
         # Later series make up a certificate, and hide a folder of their own.
         shared -= {"have_ssl", "ignore_db_dirs"}
     reasons = (CASES / "variables.tsv").read_text().splitlines()[1:]

@@ -100,6 +100,21 @@ Fallback fallback_of_file(CarriedFile &file, uint64_t offset, uint64_t cached_by
   return file.reserve(offset, most_bytes) ? kNone : kSpace;
 }
 
+/** performance_schema knows the log by upstream's descriptor, and we write through
+ * another. */
+void write_observed(CarriedFile &file, uint64_t lsn, File upstreams, size_t bytes) {
+#ifdef HAVE_PSI_FILE_INTERFACE
+  PSI_file_locker_state state;
+  if (PSI_file_locker *locker = PSI_FILE_CALL(get_thread_file_descriptor_locker)(
+          &state, upstreams, PSI_FILE_WRITE)) {
+    PSI_FILE_CALL(start_file_wait)(locker, bytes, __FILE__, __LINE__);
+    file.write_up_to(lsn);
+    return PSI_FILE_CALL(end_file_wait)(locker, bytes);
+  }
+#endif
+  file.write_up_to(lsn);
+}
+
 }  // namespace
 
 SHOW_VAR counters[] = {show_value<background_syncs>("background_syncs"),
@@ -195,7 +210,7 @@ bool finish_group(IO_CACHE *log) {
     DBUG_EXECUTE_IF("binlog_in_redo_crash_before_sync", DBUG_SUICIDE(););
     redo_log->sync(lsn);
     DBUG_EXECUTE_IF("binlog_in_redo_crash_before_write", DBUG_SUICIDE(););
-    file->write_up_to(lsn);
+    write_observed(*file, lsn, log->file, bytes_being_synced);
     DBUG_EXECUTE_IF("binlog_in_redo_crash_before_publish", DBUG_SUICIDE(););
     sync_soon();
   }

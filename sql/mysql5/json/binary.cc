@@ -9,9 +9,12 @@
 #include <cmath>
 
 namespace outrider {
-namespace mysql5 {
+namespace json {
 
 namespace {
+
+using mysql5::Bytes;
+using mysql5::Damaged;
 
 enum Type {
   kSmallObject,
@@ -30,14 +33,12 @@ enum Type {
   kOpaque = 15
 };
 
-/** MySQL's own limit. */
-const int kMaxDepth = 100;
-
-class Printer {
+class Decoder {
  public:
-  Printer(std::string &text, size_t input_size) : m_text(text), m_unread(input_size) {}
+  explicit Decoder(size_t input_size) : m_unread(input_size) {}
 
-  void value(uint64_t type, Bytes data, int depth) {
+  Value value(uint64_t type, Bytes data, size_t depth) {
+    if (depth >= kMaxDepth) throw Damaged();
     switch (type) {
       case kSmallObject:
       case kLargeObject:
@@ -47,21 +48,21 @@ class Printer {
       case kLiteral:
         return literal(data.number(0, 1));
       case kInt16:
-        return integer(int16_t(data.number(0, 2)));
+        return Value::of_integer(Kind::kSigned, int16_t(data.number(0, 2)));
       case kUint16:
-        return integer(data.number(0, 2));
+        return Value::of_integer(Kind::kUnsigned, int64_t(data.number(0, 2)));
       case kInt32:
-        return integer(int32_t(data.number(0, 4)));
+        return Value::of_integer(Kind::kSigned, int32_t(data.number(0, 4)));
       case kUint32:
-        return integer(data.number(0, 4));
+        return Value::of_integer(Kind::kUnsigned, int64_t(data.number(0, 4)));
       case kInt64:
-        return integer(int64_t(data.number(0, 8)));
+        return Value::of_integer(Kind::kSigned, int64_t(data.number(0, 8)));
       case kUint64:
-        return integer(data.number(0, 8));
+        return Value::of_integer(Kind::kUnsigned, int64_t(data.number(0, 8)));
       case kDouble:
         return real(data.part(0, 8));
       case kString:
-        return string(with_length(data));
+        return {Kind::kString, string(with_length(data))};
       case kOpaque:
         return opaque(data.number(0, 1), with_length(data.from(1)));
       default:
@@ -70,7 +71,7 @@ class Printer {
   }
 
  private:
-  /** No byte is used twice, so offsets that share a part cannot multiply the text. */
+  /** No byte is used twice, so offsets that share a part cannot multiply the value. */
   void consume(size_t bytes) {
     if (bytes > m_unread) throw Damaged();
     m_unread -= bytes;
@@ -87,8 +88,7 @@ class Printer {
     throw Damaged();
   }
 
-  void container(bool is_object, size_t width, Bytes data, int depth) {
-    if (depth > kMaxDepth) throw Damaged();
+  Value container(bool is_object, size_t width, Bytes data, size_t depth) {
     const size_t count = data.number(0, width);
     data = data.part(0, data.number(width, width));
     Bytes tables = data.from(2 * width);
@@ -102,77 +102,59 @@ class Printer {
       return offset;
     };
 
-    m_text += is_object ? '{' : '[';
+    Value result(is_object ? Kind::kObject : Kind::kArray);
+    result.items.reserve(count);
     for (size_t i = 0; i < count; i++) {
-      if (i) m_text += ", ";
-      if (is_object) {
-        const size_t offset = take_offset(keys);
-        string(data.part(offset, keys.take_number(2)));
-        m_text += ": ";
-      }
       const uint64_t type = values.take_number(1);
       const bool is_inline = type >= kLiteral && type <= (width == 4 ? kUint32 : kUint16);
-      value(type, is_inline ? values.take(width) : data.from(take_offset(values)), depth);
+      result.items.push_back(value(
+          type, is_inline ? values.take(width) : data.from(take_offset(values)), depth));
+      if (!is_object) continue;
+      const size_t offset = take_offset(keys);
+      result.items.back().name = string(data.part(offset, keys.take_number(2)));
     }
-    m_text += is_object ? '}' : ']';
+    return result;
   }
 
-  void literal(uint64_t which) {
-    static const char *const kNames[] = {"null", "true", "false"};
-    if (which >= array_elements(kNames)) throw Damaged();
-    m_text += kNames[which];
+  static Value literal(uint64_t which) {
+    if (which > 2) throw Damaged();
+    return which ? Value::of_integer(Kind::kBoolean, which == 1) : Value();
   }
 
-  template <typename Integer>
-  void integer(Integer number) {
-    m_text += std::to_string(number);
-  }
-
-  void real(Bytes data) {
+  static Value real(Bytes data) {
     double number;
     float8get(number, data.data());
     if (!std::isfinite(number)) throw Damaged();
-    if (number == 0 && std::signbit(number)) m_text += '-';
-    char digits[MY_GCVT_MAX_FIELD_WIDTH + 1];
-    m_text.append(digits, my_gcvt(number, MY_GCVT_ARG_DOUBLE, MY_GCVT_MAX_FIELD_WIDTH,
-                                  digits, nullptr));
+    return Value::of_double(number);
   }
 
-  void string(Bytes data) {
+  std::string string(Bytes data) {
     consume(data.size());
     if (Well_formed_prefix(&my_charset_utf8mb4_bin, data.data(), data.size()).length() !=
         data.size())
       throw Damaged();
-    static const char kSpecial[] = "\"\\\b\f\n\r\t", kEscaped[] = "\"\\bfnrt";
-    m_text += '"';
-    for (const char *c = data.data(), *end = c + data.size(); c != end; c++) {
-      if (uchar(*c) >= ' ' && *c != '"' && *c != '\\') {
-        m_text += *c;
-      } else if (const char *special = *c ? strchr(kSpecial, *c) : nullptr) {
-        m_text += {'\\', kEscaped[special - kSpecial]};
-      } else {
-        m_text += {'\\', 'u', '0', '0', _dig_vec_lower[*c >> 4], _dig_vec_lower[*c & 15]};
-      }
-    }
-    m_text += '"';
+    return data.text();
   }
 
-  void opaque(uint64_t column_type, Bytes data) {
+  Value opaque(uint64_t column_type, Bytes data) {
     consume(data.size());
     switch (column_type) {
       case MYSQL_TYPE_NEWDECIMAL:
         return decimal(int(data.number(0, 1)), int(data.number(1, 1)), data.from(2));
       case MYSQL_TYPE_DATE:
+        return temporal(Kind::kDate, data);
       case MYSQL_TYPE_TIME:
+        return temporal(Kind::kTime, data);
       case MYSQL_TYPE_DATETIME:
+        return temporal(Kind::kDatetime, data);
       case MYSQL_TYPE_TIMESTAMP:
-        return temporal(column_type, longlong(data.number(0, 8)));
+        return temporal(Kind::kTimestamp, data);
       default:
-        return base64(column_type, data);
+        return Value::of_bytes(unsigned(column_type), data.text());
     }
   }
 
-  void decimal(int precision, int scale, Bytes data) {
+  static Value decimal(int precision, int scale, Bytes data) {
     const int groups = (precision - scale + 8) / 9 + (scale + 8) / 9;
     if (!precision || scale > precision || groups > DECIMAL_BUFF_LENGTH ||
         size_t(decimal_bin_size(precision, scale)) != data.size())
@@ -184,54 +166,92 @@ class Printer {
                     scale) ||
         decimal2string(&number, digits, &length, 0, 0, 0))
       throw Damaged();
-    m_text.append(digits, length);
+    return {Kind::kDecimal, std::string(digits, length)};
   }
 
-  void temporal(uint64_t column_type, longlong packed) {
+  static Value temporal(Kind kind, Bytes data) {
+    const auto packed = longlong(data.number(0, 8));
     if (packed == LONGLONG_MIN) throw Damaged();
     MYSQL_TIME time;
-    if (column_type == MYSQL_TYPE_TIME)
+    if (kind == Kind::kTime)
       TIME_from_longlong_time_packed(&time, packed);
     else
       TIME_from_longlong_datetime_packed(&time, packed);
     if (time.year > 9999 || time.second_part > TIME_MAX_SECOND_PART) throw Damaged();
-    if (column_type == MYSQL_TYPE_DATE) time.time_type = MYSQL_TIMESTAMP_DATE;
-    char digits[MAX_DATE_STRING_REP_LENGTH];
-    m_text += '"';
-    m_text.append(digits, my_TIME_to_str(&time, digits, TIME_SECOND_PART_DIGITS));
-    m_text += '"';
+    if (kind == Kind::kDate) time.time_type = MYSQL_TIMESTAMP_DATE;
+    return Value::of_time(kind, time);
   }
 
-  void base64(uint64_t column_type, Bytes data) {
-    if (data.size() > size_t(my_base64_encode_max_arg_length())) throw Damaged();
-    std::string encoded(my_base64_needed_encoded_length(int(data.size())) + 1, '\0');
-    my_base64_encode(data.data(), data.size(), &encoded[0]);
-    m_text += "\"base64:type" + std::to_string(column_type) + ':';
-    for (const char *c = encoded.c_str(); *c; c++)
-      if (*c == '\n')
-        m_text += "\\n";
-      else
-        m_text += *c;
-    m_text += '"';
-  }
-
-  std::string &m_text;
   size_t m_unread;
 };
 
-}  // namespace
+size_t with_its_length(size_t bytes) {
+  size_t total = bytes + 1;
+  while (bytes >>= 7) total++;
+  return total;
+}
 
-bool json_to_text(Bytes binary, std::string *text) {
-  // What a NOT NULL column holds when it was given nothing.
-  *text = binary.size() ? "" : "null";
-  try {
-    if (binary.size())
-      Printer(*text, binary.size()).value(binary.number(0, 1), binary.from(1), 0);
-    return true;
-  } catch (const Damaged &) {
-    return false;
+size_t size_without_type(const Value &value);
+
+size_t container_size(const Value &container) {
+  size_t data = 0, small_only = 0;
+  for (const Value &item : container.items) {
+    const size_t size = size_without_type(item);
+    const bool can_be_inline =
+        item.kind <= Kind::kUnsigned || item.kind == Kind::kBoolean;
+    if (!can_be_inline || size > 4)
+      data += size;
+    else if (size == 4)
+      small_only += size;
+    if (container.is_object()) data += item.name.size();
+  }
+  const auto size_with = [&](size_t width) {
+    const size_t entry = width + 1 + (container.is_object() ? width + 2 : 0);
+    return 2 * width + container.items.size() * entry + data;
+  };
+  const size_t small = size_with(2) + small_only;
+  return small <= UINT16_MAX ? small : size_with(4);
+}
+
+size_t size_without_type(const Value &value) {
+  const int64_t number = value.integer;
+  switch (value.kind) {
+    case Kind::kObject:
+    case Kind::kArray:
+      return container_size(value);
+    case Kind::kNull:
+    case Kind::kBoolean:
+      return 1;
+    case Kind::kSigned:
+      return number == int16_t(number) ? 2 : number == int32_t(number) ? 4 : 8;
+    case Kind::kUnsigned:
+      return number == uint16_t(number) ? 2 : number == uint32_t(number) ? 4 : 8;
+    case Kind::kDouble:
+      return 8;
+    case Kind::kString:
+      return with_its_length(value.text.size());
+    case Kind::kOpaque:
+      return 1 + with_its_length(value.text.size());
+    case Kind::kDecimal: {
+      my_decimal decimal;
+      str2my_decimal(0, value.text.data(), value.text.size(), &my_charset_latin1,
+                     &decimal);
+      return 1 + with_its_length(2 + decimal_bin_size(decimal.precision(), decimal.frac));
+    }
+    default:
+      return 1 + with_its_length(8);
   }
 }
 
-}  // namespace mysql5
+}  // namespace
+
+Value decode(Bytes binary) {
+  // What a NOT NULL column holds when it was given nothing.
+  if (!binary.size()) return Value();
+  return Decoder(binary.size()).value(binary.number(0, 1), binary.from(1), 0);
+}
+
+size_t encoded_size(const Value &value) { return 1 + size_without_type(value); }
+
+}  // namespace json
 }  // namespace outrider

@@ -6,16 +6,17 @@ forms. SQL values that JSON lacks are "opaque": a column type, a length, and tha
 bytes. */
 #pragma once
 
-#include <string>
-
 #include "mysql5/bytes.h"
+#include "value.h"
 
 namespace outrider {
-namespace mysql5 {
+namespace json {
 
-/** Gives the text that 5.7 prints, but with every control character escaped.
-@return false if the value is damaged */
-bool json_to_text(Bytes binary, std::string *text);
+/** Throws mysql5::Damaged. */
+Value decode(mysql5::Bytes binary);
 
-}  // namespace mysql5
+/** How many bytes the value would take in that form. */
+size_t encoded_size(const Value &value);
+
+}  // namespace json
 }  // namespace outrider

@@ -1,18 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "mariadb.h"
 #include "sql_class.h"
-#include "item_jsonfunc.h"
 
 #include "column.h"
 
 #include "binary.h"
 #include "mysql5/mode.h"
+#include "print.h"
+#include "type.h"
 #include "upstream_server.h"
 
 namespace outrider {
 namespace mysql5 {
-
-bool omits_json_check;
 
 namespace {
 
@@ -35,12 +34,14 @@ class BinaryJsonField final : public Field_blob {
     // A generated value that we computed is text already.
     if (vcol_info && stored->length() && uchar(*stored->ptr()) >= ' ') return result;
     std::string text;
-    if (json_to_text(Bytes(stored->ptr(), stored->length()), &text)) {
+    try {
+      text = json::text_of(json::decode(Bytes(stored->ptr(), stored->length())));
       counters.json_values_converted++;
-    } else {
+    } catch (const Damaged &) {
       my_printf_error(ER_INVALID_JSON_BINARY, "Column `%s` holds a damaged JSON value",
                       MYF(0), field_name.str);
-      text.clear();
+    } catch (const std::bad_alloc &) {
+      my_error(ER_OUT_OF_RESOURCES, MYF(0));
     }
     result->free();
     result->copy(text.data(), text.size(), &my_charset_utf8mb4_bin);
@@ -50,7 +51,7 @@ class BinaryJsonField final : public Field_blob {
   Copy_func *get_copy_func_to(const Field *) const override {
     return [](upstream::CopyField *copy) {
       const String *text = copy->from_field->val_str(&copy->tmp);
-      copy->to_field->store(text->ptr(), text->length(), text->charset());
+      json::store_printed(copy->to_field, *text);
     };
   }
 
@@ -86,14 +87,9 @@ class BinaryJsonHandler final : public Type_handler_long_blob {
 
   void Column_definition_reuse_fix_attributes(THD *thd, Column_definition *column,
                                               const Field *field) const override {
-    column->set_handler(&type_handler_long_blob);
-    type_handler_long_blob.Column_definition_reuse_fix_attributes(thd, column, field);
+    column->set_handler(json::type);
+    json::type->Column_definition_reuse_fix_attributes(thd, column, field);
     column->decimals = 0;
-    if (omits_json_check) return;
-    // Upstream's function for this works only while a statement is being parsed.
-    Item *name = new (thd->mem_root) Item_field(thd, nullptr, column->field_name);
-    Item *is_valid = name ? new (thd->mem_root) Item_func_json_valid(thd, name) : nullptr;
-    if (is_valid) column->check_constraint = add_virtual_expression(thd, is_valid);
   }
 };
 

@@ -10,11 +10,8 @@ namespace mysql5 {
 
 const int kJsonColumnType = 245;
 
-/** Reads as text. A table that is copied gets a JSON column of MariaDB's kind. */
+/** Reads as text. A table that is copied gets a JSON column that holds text. */
 extern const Type_handler *const binary_json;
-
-/** Has copies leave out CHECK (JSON_VALID), which fails on more than 31 levels. */
-extern bool omits_json_check;
 
 /** Whether a replica's column can hold any JSON text. */
 bool takes_json_text(const Field &column);

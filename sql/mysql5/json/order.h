@@ -1,29 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// In 5.7 mode JSON values compare by kind and value, where stock compares their text.
+// In 5.7 mode JSON is compared, sorted and grouped by its value, and not by its text.
 #pragma once
 
-class Field;
-class Item;
-class String;
-class THD;
+#include "type.h"
+
 struct SORT_FIELD;
 
 namespace outrider {
-namespace mysql5 {
+namespace json {
 
-/** If both operands are JSON, points them at keys that compare as strings.
-@return whether it did */
-bool compare_as_json(THD *thd, Item ***left, Item ***right);
+/** Whether the two are compared as JSON. The optimizer cannot replace one by the other.
+ */
+bool is_comparison(const Item *left, const Item *right);
+
+/** If they are, points the operands at keys that compare as bytes. @return whether it did
+ */
+bool compare_by_keys(THD *thd, Item ***left, Item ***right);
 
 /** Has a sort on JSON use such a key. */
-void sort_as_json(THD *thd, SORT_FIELD *order);
+void sort_by_key(THD *thd, SORT_FIELD *order);
+
+/** @return what tells where a group of the item's values ends: its key, or the item */
+Item *grouped_by(THD *thd, Item *item);
 
 /** For MIN and MAX: sortcmp() of two values of an item. */
 int compare_values(const Item *item, const String *left, const String *right);
 
-/** Stores extracted JSON in a column that is not text: a string without its quotes, a
-boolean as a number. @return whether it applied; then error is what Field::store() gave */
-bool store_json_scalar(const Item *item, const String &json, Field *column, int *error);
-
-}  // namespace mysql5
+}  // namespace json
 }  // namespace outrider

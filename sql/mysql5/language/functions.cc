@@ -9,6 +9,7 @@
 
 #include "functions.h"
 
+#include "mysql5/json/functions.h"
 #include "mysql5/mode.h"
 
 namespace outrider {
@@ -21,7 +22,7 @@ bool not_in_definitions(const char *name, void *result) {
   return mark_unsupported_function(name, result, VCOL_IMPOSSIBLE);
 }
 
-/** A value as JSON text. */
+/** A value as JSON text. With the next class, CAST AS JSON outside 5.7 mode. */
 class JsonText final : public Item_str_func {
  public:
   JsonText(THD *thd, Item *value) : Item_str_func(thd, value) {}
@@ -113,6 +114,7 @@ class JsonCastHandler final : public Type_handler_long_blob {
  public:
   Item *create_typecast_item(THD *thd, Item *value,
                              const Type_cast_attributes &) const override {
+    if (is_57()) return json::make_cast(thd, value);
     return call<CastAsJson>(thd, {new (thd->mem_root) JsonText(thd, value),
                                   new (thd->mem_root) Item_string_sys(thd, "$")});
   }
@@ -195,6 +197,10 @@ bool is_stored_function(THD *thd, const LEX_CSTRING &name) {
 const Type_handler *const json_cast = &json_cast_handler;
 
 Item *json_arrow(THD *thd, Item *column, Item *path, bool unquotes) {
+  if (is_57()) {
+    Item *extracted = json::make_extract(thd, column, path);
+    return unquotes ? json::make_unquote(thd, extracted) : extracted;
+  }
   Item *extracted = call<Item_func_json_extract>(thd, {column, path});
   if (!extracted || !unquotes) return extracted;
   return new (thd->mem_root) Item_func_json_unquote(thd, extracted);

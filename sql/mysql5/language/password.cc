@@ -29,5 +29,12 @@ void renew_by_alter_user(THD *thd) {
   lex->autocommit = true;
 }
 
+bool is_clear_password(THD *thd, const LEX_CSTRING &text) {
+  const bool is_hash = text.length == SCRAMBLED_PASSWORD_CHAR_LENGTH &&
+                       text.str[0] == '*' &&
+                       strspn(text.str + 1, "0123456789ABCDEFabcdef") == text.length - 1;
+  return is_57() && text.length && !is_hash && !thd->slave_thread;
+}
+
 }  // namespace mysql5
 }  // namespace outrider

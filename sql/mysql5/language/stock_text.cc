@@ -27,6 +27,10 @@ std::string spelled_out(const std::string &function, const Arguments &arguments,
   };
   if (function == "date_format" && arguments.size() == 2) return formatted(arguments[1]);
   if (arguments.size() != 1) return "";
+  const std::string as_json = " as json";
+  const size_t operand = first.size() - std::min(first.size(), as_json.size());
+  if (function == "cast" && first.substr(operand) == as_json)
+    return "json_extract(" + first.substr(0, operand) + ",'$')";
   if (function == "dayname") return formatted("'%W'");
   if (function == "monthname") return formatted("'%M'");
   if (function == "week") return week(first);

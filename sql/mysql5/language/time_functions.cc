@@ -54,7 +54,14 @@ class AllHours final : public Item_extract {
   }
 
  private:
-  bool is_of_time() const { return args[0]->field_type() == MYSQL_TYPE_TIME; }
+  bool is_of_time() const {
+    // Text may have a date, which matters only to a unit with days.
+    const bool has_days =
+        int_type >= INTERVAL_DAY_HOUR && int_type <= INTERVAL_DAY_SECOND;
+    return args[0]->field_type() == MYSQL_TYPE_TIME ||
+           (args[0]->cmp_type() == STRING_RESULT && !has_days &&
+            int_type != INTERVAL_DAY_MICROSECOND && divisor());
+  }
 
   /** What cuts hhhmmssffffff down to the unit, or 0 if the unit has no hours. */
   longlong divisor() const {

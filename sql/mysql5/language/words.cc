@@ -113,6 +113,11 @@ bool is_keyword(const Text &text, Token word) {
     return next.is({"select", "all", "distinct", "values"}) ||
            (next.is({"("}) && text.after(next).is({"select", "(", "with", "values"}));
   if (word.is({"recursive"})) return previous.is({"with"});
+  if (word.is({"returning"}))
+    return !previous.is({"as", "select", ",", "(", ".", "by", "where", "and", "or", "set",
+                         "from", "add", "column", "="}) &&
+           (next.is({"*", "(", "'", "@"}) ||
+            (next.is_word() && !next.is({"from", "where", "order", "group", "limit"})));
   if (word.is({"vector"})) return next.is({"index", "key", "("});
   return next.is({"("});
 }
@@ -123,7 +128,7 @@ bool is_used_as_name(const char *statement, const char *statement_end, const cha
                      size_t length) {
   const Token token = {word, word + length};
   return token.is({"offset", "rows", "over", "except", "intersect", "recursive",
-                   "row_number", "vector"}) &&
+                   "row_number", "vector", "returning"}) &&
          !is_keyword(Text(statement, statement_end), token);
 }
 

@@ -118,10 +118,6 @@ Verdict tls(const Option &option, const Rule &) {
   return option.is_on() ? Verdict() : kept(option);
 }
 
-Verdict cipher(const Option &option, const Rule &rule) {
-  return kIs10 ? only_at(option, rule) : kept(option);
-}
-
 Verdict conversions(const Option &option, const Rule &) {
   if (!strcasestr(option.value.c_str(), "SIGNED")) return kept(option);
   return {{},
@@ -226,7 +222,6 @@ const Rule kRules[] = {
   // Security
   {"audit-log*", only_at, kOff, "MySQL's audit plugin does not exist; see server_audit"},
   {"auto-generate-certs", only_at, kOff, "certificates are not generated; those in the data directory are used"},
-  {"block-encryption-mode", cipher, "aes-128-ecb", "AES_ENCRYPT always uses aes-128-ecb"},
   {"check-proxy-users", only_at, kOff, kNoProxy},
   {"connection-control*", only_at, kOff, "that plugin does not exist; see max_password_errors"},
   {"default-authentication-plugin", only_at, "mysql_native_password", "new accounts get mysql_native_password; use IDENTIFIED WITH"},
@@ -302,7 +297,6 @@ const Rule kRules[] = {
   {"optimizer-trace", without_flags, "one_line", nullptr},
   {"performance-schema-instrument", instrument, nullptr, nullptr},
   {"pstack", ignored, kObsolete, nullptr},
-  {"range-optimizer-max-mem-size", ignored, kTuning, nullptr},
   {"record-buffer", renamed, "read-buffer-size", nullptr},
   {"safe-mode", ignored, kObsolete, nullptr},
   {"show-old-temporals", ignored, kObsolete, nullptr},

@@ -27,8 +27,10 @@ std::string marker_text(Directory::State state) {
          (state == Directory::kReady ? "state=ready\n" : "state=upgrading\n");
 }
 
-std::string record_text(bool is_verified) {
-  return std::string(kFormat) + (is_verified ? "verified=yes\n" : "verified=no\n");
+std::string record_text(Verified verified) {
+  if (verified == Verified::kAll) return "format=2\nverified=yes\n";
+  return std::string(kFormat) +
+         (verified == Verified::kNothing ? "verified=no\n" : "verified=yes\n");
 }
 
 /** As upstream's fix_paths() will find it. */
@@ -117,12 +119,15 @@ bool is_marked(const std::string &path) {
   return exists(path + kMarker) || exists(path + kRecordForBackups);
 }
 
-void write_record_for_backups(const std::string &path, bool is_verified) {
-  write_durably(path + kRecordForBackups, record_text(is_verified));
+void write_record_for_backups(const std::string &path, Verified verified) {
+  write_durably(path + kRecordForBackups, record_text(verified));
 }
 
-bool is_verified(const std::string &path) {
-  return read_start(path + kRecordForBackups, 256) == record_text(true);
+Verified verified_in(const std::string &path) {
+  const std::string text = read_start(path + kRecordForBackups, 256);
+  for (const Verified known : {Verified::kLayout, Verified::kAll})
+    if (text == record_text(known)) return known;
+  return Verified::kNothing;
 }
 
 AsServerUser::AsServerUser(const Arguments &arguments) {

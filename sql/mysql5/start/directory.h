@@ -6,7 +6,8 @@ The file outrider_mysql5 makes 5.7 mode last. It has two lines: "format=1", and
 
 mariadb-backup does not copy that file, so mysql/outrider_mysql5.opt keeps the mode too.
 It has "format=1", and "verified=yes" or "verified=no": whether every table's rows and
-indexes were found to be where we look for them. */
+indexes were found to be where we look for them. With "format=2", that also holds of the
+indexes on virtual columns, now that those are computed with 5.7's functions. */
 #pragma once
 
 #include <string>
@@ -44,8 +45,10 @@ class Directory {
 /** Whether a directory needs 5.7 mode, judged by its path alone. */
 bool is_marked(const std::string &path);
 
-void write_record_for_backups(const std::string &path, bool is_verified);
-bool is_verified(const std::string &path);
+enum class Verified { kNothing, kLayout, kAll };
+
+void write_record_for_backups(const std::string &path, Verified verified);
+Verified verified_in(const std::string &path);
 
 /** While it lives, a server that was started as root uses files as its --user. */
 class AsServerUser {

@@ -10,6 +10,8 @@
 #include "directory.h"
 #include "initialize.h"
 #include "log_names.h"
+#include "mysql5/face/accounts.h"
+#include "mysql5/face/variables.h"
 #include "mysql5/files.h"
 #include "mysql5/language/generated.h"
 #include "mysql5/language/read_only.h"
@@ -103,6 +105,7 @@ void enter_57_mode(Arguments *arguments) {
   name_logs_after_host(directory, arguments);
   arguments->add_overrides({"mysql-compat=5.7"});
   add_gtid_purged();
+  add_variables();
   if (only_prints(*arguments) || enter_stage(directory, arguments)) return;
 
   if (checks_only(*arguments))
@@ -154,6 +157,7 @@ void before_options(int *argc, char ***argv) try {
 void after_options() {
   if (super_read_only) read_only = opt_readonly = true;
   if (is_57()) load_engines();
+  choose_version();
 }
 
 void before_serving() {
@@ -166,7 +170,13 @@ void before_serving() {
 void before_first_statement() {
   if (!is_57()) return;
   remember_start_settings();
-  if (is_marked(".") && !is_verified(".")) recheck();
+  complete_variables();
+  // No client is there yet, and a fenced replica needs these too.
+  const my_bool was_fenced = super_read_only;
+  super_read_only = false;
+  complete_user_view();
+  if (is_marked(".") && verified_in(".") != Verified::kAll) recheck();
+  super_read_only = was_fenced;
 }
 
 }  // namespace mysql5

@@ -26,6 +26,31 @@ bool has_current_values(Sql &sql, const Object &table, const Index &index) {
   return sql.attempt(query + " FORCE INDEX (" + index.name + ')') && sql.rows == computed;
 }
 
+/** Whether the definition has anything that earlier releases computed as MariaDB does. */
+bool may_compute_anew(const Object &table) {
+  const size_t kLongestDefinition = 16 << 20;
+  const std::string definition = read_start(table.path + ".frm", kLongestDefinition);
+  for (const char *word :
+       {"json_", " regexp ", "unix_timestamp(", "extract(", " interval ", " / ", "X'"})
+    if (definition.find(word) != std::string::npos) return true;
+  return false;
+}
+
+void renew_indexes(Sql &sql, const Object &table) {
+  std::vector<Index> indexes;
+  sql.with_table(table.database, table.name,
+                 [&](TABLE *opened) { indexes = indexes_of(opened); });
+  for (const Index &index : indexes) {
+    if (!index.has_virtual_part || has_current_values(sql, table, index)) continue;
+    const std::string name = printable(table.quoted_name());
+    sql_print_information("Rebuilding %s for 5.7's functions", name.c_str());
+    if (!sql.attempt("ALTER TABLE " + table.quoted_name() + " FORCE, ALGORITHM = COPY"))
+      sql_print_error("Cannot rebuild %s: %s", name.c_str(),
+                      printable(sql.error).c_str());
+    return;
+  }
+}
+
 /** A table that does not open has no fault of ours. */
 std::string fault_of(Sql &sql, const Object &table) try {
   if (!table.facts().is_laid_out_by_server) return "";
@@ -73,11 +98,16 @@ void warn_of_open_accounts(Sql &sql) {
 void recheck() try {
   sql_print_information("Verifying the tables of this directory in 5.7 mode");
   Sql sql;
-  warn_of_open_accounts(sql);
+  const bool is_laid_out = verified_in(".") == Verified::kLayout;
+  if (!is_laid_out) warn_of_open_accounts(sql);
   bool is_whole = true;
   for_each_object([&](const Object &table) {
     if (table.is_view()) return;
     service_manager_extend_timeout(3600U, "Verifying %s", "tables");
+    if (may_compute_anew(table))
+      renew_indexes(sql, table);
+    else if (is_laid_out)
+      return;
     const std::string fault = fault_of(sql, table), name = printable(table.quoted_name());
     if (fault.empty()) return;
     is_whole = false;
@@ -86,7 +116,7 @@ void recheck() try {
         "duplicates, ALTER IGNORE drops them)",
         name.c_str(), printable(fault).c_str(), name.c_str());
   });
-  write_record_for_backups(".", is_whole);
+  write_record_for_backups(".", is_whole ? Verified::kAll : Verified::kNothing);
 } catch (const Failure &failure) {
   sql_print_warning("The tables will be verified again at the next start: %s",
                     printable(failure.what()).c_str());

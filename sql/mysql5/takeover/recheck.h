@@ -6,7 +6,7 @@ namespace mysql5 {
 
 /** Earlier releases took a directory over without verifying it. This names each table
 that they left wrong, with the statement that repairs it. It runs at each start until none
-is. */
+is. It rebuilds by itself a table whose indexes they computed with MariaDB's functions. */
 void recheck();
 
 }  // namespace mysql5

@@ -141,7 +141,7 @@ bool run_upgrade(const Directory &directory, const Arguments &arguments,
   }
   directory.drop_old_redo_logs();
   sync_file_system(directory.path);
-  write_record_for_backups(directory.path, true);
+  write_record_for_backups(directory.path, Verified::kAll);
   directory.set_state(Directory::kReady);
   return true;
 }

@@ -7,7 +7,6 @@
 #include "catalog.h"
 #include "layout.h"
 #include "mysql5/files.h"
-#include "mysql5/json/column.h"
 #include "mysql5/start/initialize.h"
 #include "room.h"
 
@@ -43,25 +42,13 @@ bool is_laid_out_wrongly(Sql &sql, Report &report, const Object &table) {
   return !layout.fault.empty();
 }
 
-bool copy_table(Sql &sql, Report &report, const Object &table) {
+bool copy_table(Sql &sql, const Object &table) {
   choose_how_to_sort(sql, table);
   sql_print_information("Upgrade: copying %s", printable(table.quoted_name()).c_str());
   // A table stays in the kind of tablespace that it was in.
   sql.attempt(std::string("SET GLOBAL innodb_file_per_table = ") +
               (table.has_file(".ibd") || table.has_file(".isl") ? "1" : "0"));
-  const std::string copy =
-      "ALTER TABLE " + table.quoted_name() + " FORCE, ALGORITHM = COPY";
-  if (sql.attempt(copy)) return true;
-  if (sql.error_code != ER_CONSTRAINT_FAILED) return false;
-  omits_json_check = true;
-  const bool is_copied = sql.attempt(copy);
-  omits_json_check = false;
-  if (is_copied)
-    report.note(
-        "it has JSON that is nested more than 31 deep, which the JSON functions here "
-        "cannot "
-        "read. Its JSON columns are carried over as text that is not checked.");
-  return is_copied;
+  return sql.attempt("ALTER TABLE " + table.quoted_name() + " FORCE, ALGORITHM = COPY");
 }
 
 bool upgrade_table(Sql &sql, Report &report, const Object &table) {
@@ -74,13 +61,12 @@ bool upgrade_table(Sql &sql, Report &report, const Object &table) {
   }
   if (needs_copy(facts) ||
       (facts.is_laid_out_by_server && is_laid_out_wrongly(sql, report, table)))
-    return copy_table(sql, report, table) && sql.can_open(name);
+    return copy_table(sql, table) && sql.can_open(name);
   if (!sql.can_open(name)) return false;
   if (!facts.partitioning.empty() && exists(table.path + ".par"))
     sync_path(table.path + ".par");
   if (is_up_to_date(sql, table)) return true;
-  return cannot_be_copied(facts) ? repair_table(sql, table)
-                                 : copy_table(sql, report, table);
+  return cannot_be_copied(facts) ? repair_table(sql, table) : copy_table(sql, table);
 }
 
 }  // namespace

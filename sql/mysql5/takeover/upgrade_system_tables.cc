@@ -9,6 +9,7 @@ and are put back before another attempt. */
 
 #include "catalog.h"
 #include "mysql5/files.h"
+#include "mysql5/json/type.h"
 #include "mysql5/replication/account_image.h"
 
 extern "C" const char *outrider_upgrade_sql[];
@@ -69,6 +70,7 @@ bool drops_absent_table(const Sql &sql, const std::string &statement) {
 }
 
 void run_script(Sql &sql, const char *statement_start, bool is_rehearsal) {
+  const json::StockJson as_written;
   sql.run("USE mysql");
   const bool has_proxies = exists("mysql/proxies_priv.frm");
   const std::string new_ending = "DELIMITER ";

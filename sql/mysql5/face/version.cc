@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "mariadb.h"
+#include "sql_class.h"
+
+#include "version.h"
+
+#include "mysql5/mode.h"
+
+namespace outrider {
+namespace mysql5 {
+
+bool shows_57;
+
+void choose_version() {
+  if (!is_57()) return;
+  shows_57 = !using_custom_server_version || !strcasestr(server_version, "mariadb");
+  if (using_custom_server_version) return;
+  static char plain[] = "5.7.44-outrider", logging[] = "5.7.44-outrider-log";
+  server_version_ptr = strstr(server_version, "-log") ? logging : plain;
+}
+
+}  // namespace mysql5
+}  // namespace outrider
