@@ -76,6 +76,7 @@ class Host:
                 f"--defaults-file={self._client_file}",
             ]
             stand_ins += f'{name}() {{ {shlex.join(program)} "$@"; }}\n'
+        stand_ins += 'outrider-backup() { mariadb-backup "$@"; }\n'
         paths = {"DATA": self.server.datadir, "CONF": self.conf, "ARCHIVE": self.archive}
         command = ["bash", "-c", stand_ins + script(heading, **paths | variables)]
         with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:

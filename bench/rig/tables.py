@@ -82,6 +82,13 @@ def _times(result: Result) -> Row:
     return {"Stock": figure(result, "stock", "seconds").as_time(), **_gains(result)}
 
 
+def _time_against_mysql(result: Result) -> Row:
+    times = {server: figure(result, server, "seconds") for server in result.servers}
+    mysql, ours = times.values()
+    cells = {server: time.as_time() for server, time in times.items()}
+    return {**cells, "Our time against MySQL's": f"{ours.value / mysql.value:.2f}x"}
+
+
 def _reads_beside_mysql(results: Results) -> Rows:
     return ({**x.case, **_times(x)} for x in results.of("reads") if len(x.servers) > 2)
 
@@ -199,6 +206,7 @@ _CELLS: dict[str, Callable[[Result], Row]] = {
     "reads": _read,
     "changes": _speed_up,
     "random-inserts": _rates,
+    "json": _time_against_mysql,
     "tpcc": _tpcc,
     "tpcc-replica": _tpcc,
     "window": _times,

@@ -23,6 +23,7 @@ ABSORBED = {
 }
 SHARED = ("alerts.yml", "dashboard.json", "sys.sql", "two-devices.cnf")
 ADDED = {
+    "bin/mariadb-backup": "usr/bin/outrider-backup",
     "bin/mariadb-binlog": "usr/bin/outrider-binlog",
     "bin/outrider-binlog-trim": "usr/bin/outrider-binlog-trim",
     "bin/outrider-storage-check": "usr/bin/outrider-storage-check",

@@ -40,6 +40,11 @@ def test_our_tools_know_the_server(new_server):
     assert upgrade.returncode == 0, upgrade.stdout + upgrade.stderr
 
 
+def test_the_cipher_can_be_set_in_the_option_file(new_server):
+    sql = new_server().start(["--mysql-compat=5.7", "--block-encryption-mode=aes-256-cbc"])
+    assert sql.value("SELECT @@block_encryption_mode") == "aes-256-cbc"
+
+
 def test_innodb_rows_count_changes(compatible):
     sql = compatible
     sql("CREATE TABLE t (a INT)")

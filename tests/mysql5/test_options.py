@@ -12,7 +12,6 @@ import pytest
 from binlogs import run, wait_for
 from switching import AS_ROOT, CASES, error_of, options_in
 
-from lib.tree import Tree
 from rig.server import Session
 
 COMPAT = "--mysql-compat=5.7"
@@ -80,9 +79,8 @@ def test_every_option_of_57_is_taken_at_its_default(site):
     assert sql("SELECT @@sync_binlog, @@innodb_log_file_size") == ((1, 16 << 20),)
 
 
-def test_nothing_that_matters_is_ignored(new_server, build_dir):
+def test_nothing_that_matters_is_ignored(new_server):
     unsafe = {
-        "block-encryption-mode": "aes-256-cbc",
         "disabled-storage-engines": "MyISAM",
         "early-plugin-load": "keyring_file.so",
         "parser-max-mem-size": "99999999",
@@ -91,15 +89,15 @@ def test_nothing_that_matters_is_ignored(new_server, build_dir):
     }
     with (CASES / "refused-options.tsv").open() as file:
         rows = list(csv.DictReader(file, delimiter="\t"))
-    implemented = re.compile("binlog-error|daemonize|initialize|max-exec|super-read|secure-file")
+    implemented = re.compile(
+        "binlog-error|block-enc|daemonize|initialize|max-exec|super-read|secure-file"
+    )
     judged_with_the_data = {"ngram", "character-set-server"}
     names = {
         row["option"].partition("=")[0]
         for row in rows
         if row["class"] == "must-not-ignore" and not implemented.match(row["option"])
     } - judged_with_the_data
-    if not Tree(build_dir).release().startswith("10.11."):
-        names.remove("block-encryption-mode")
     options = [f"--loose-{name}={unsafe.get(name, 'ON')}" for name in names]
     assert refused_options(new_server(), options) == names
 

@@ -10,6 +10,8 @@ from switching import refused_objects
 
 KEYRING = ["--early-plugin-load=keyring_file.so", "--loose-keyring-file-data=keyring"]
 TABLE = "Table `test`.`t`"
+# For a = 0 the point is on the edge, which only MariaDB counts as inside.
+IN_SQUARE = "ST_Contains(ST_GeomFromText('POLYGON((0 0,2 0,2 2,0 2,0 0))'), POINT(a, 1))"
 OBSTACLES = {
     "partition in a general tablespace": (
         TABLE,
@@ -46,8 +48,8 @@ OBSTACLES = {
     ),
     "generated value": (
         TABLE,
-        "CREATE TABLE t (a INT, b VARCHAR(99) AS (JSON_OBJECT('z', a, 'a', a)) STORED)",
-        "INSERT INTO t (a) VALUES (1)",
+        f"CREATE TABLE t (a INT, b INT AS ({IN_SQUARE}) STORED)",
+        "INSERT INTO t (a) VALUES (0)",
     ),
     "installed plugin": (
         "Plugin validate_password",
@@ -65,8 +67,7 @@ OBSTACLES = {
     ),
     "virtual values that become equal": (
         TABLE,
-        "CREATE TABLE t (a INT, v CHAR(9) AS (JSON_TYPE(JSON_EXTRACT("
-        "JSON_ARRAY(1.5, 1.5e0), CONCAT('$[', a, ']')))), UNIQUE (v))",
+        f"CREATE TABLE t (a INT, v INT AS ({IN_SQUARE}), UNIQUE (v))",
         "INSERT INTO t (a) VALUES (0), (1)",
     ),
     "row with no partition": (

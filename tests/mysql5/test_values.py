@@ -124,5 +124,5 @@ def test_the_edges_of_json(site):
     sql = site.take_over()
     assert sql("SELECT n FROM made ORDER BY n") == (("9",), ("10",))
     assert contents(sql, "test") == expected
-    assert "`test`.`deep`: it has JSON that is nested" in site.ours.log.read_text()
+    assert sql.value("SELECT JSON_DEPTH(j) FROM deep") == 100
     assert "REFERENCES `parent`" in sql("SHOW CREATE TABLE child")[0][1]

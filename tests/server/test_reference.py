@@ -49,7 +49,5 @@ def test_it_has_all_that_stock_lacks(new_server, new_stock, build_dir):
         theirs = names(sql, "VARIABLES") | names(sql, "STATUS")
     page = documented_names()
     assert theirs <= ours
-    assert (
-        ours - theirs
-        == {*page["Variables"], *page["Variables in 5.7 mode"], *page["Counters"]} - theirs
-    )
+    kinds = "Variables", "Variables in 5.7 mode", "Counters", "Counters in 5.7 mode"
+    assert ours - theirs == {name for kind in kinds for name in page[kind]} - theirs

@@ -90,9 +90,9 @@ def machine(build_dir, packages, tmp_path_factory):
     (deb,) = packages.glob("*.deb")
     shutil.copy(deb, machine.root / "earlier.deb")
     repack_as_later(deb, folder / "unpacked", machine.root / "later.deb")
-    machine.download("/earlier.deb", "mariadb-backup")
+    machine.download("/earlier.deb")
     machine.download("mariadb-server")
-    machine(f"{APT} install /earlier.deb mariadb-backup; service mariadb stop")
+    machine(f"{APT} install /earlier.deb; service mariadb stop")
     yield machine
     shutil.rmtree(folder)
 
@@ -116,7 +116,11 @@ def test_a_debian_server_is_restored_upgraded_and_handed_back(machine):
 
     page = (REPOSITORY / "docs" / "monitoring.md").read_text()
     (load_views,) = re.findall(r"(?m)^mariadb <.*", page)
-    schema = f"{QUERY} {shlex.quote('; '.join(SCHEMA))}"
+    compressed = [
+        "SET GLOBAL innodb_compression_algorithm = lz4",
+        "ALTER TABLE books.entries PAGE_COMPRESSED = 1, FORCE",
+    ]
+    schema = f"{QUERY} {shlex.quote('; '.join(SCHEMA + compressed))}"
     run(step("Set up the server", SERVER_ID=1), schema, load_views, stop)
     with writing():
         run(start, AWAIT_COMMITS, step("Take a backup", BACKUP="/srv/monday"), AWAIT_COMMITS, CRASH)
