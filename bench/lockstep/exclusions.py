@@ -43,6 +43,7 @@ _AT_THE_START = {
         r"explain\b|(analyze|checksum|help|get)\b"
         r"|show (?!create (table|view|database|procedure|function)|(full )?(columns|fields|tables))"
     ),
+    "ends the session": r"(commit|rollback)\b.*(?<!no) release|set\b.*\bcompletion_type",
     "changes the whole server": r"(flush|reset|backup)\b",
 }
 

@@ -70,6 +70,7 @@ def test_an_include_keeps_its_own_place(tmp_path):
         "DELETE FROM `mysql`.`user`",
         "DROP DATABASE mysql",
         "SHUTDOWN",
+        "COMMIT RELEASE",
         "SELECT SLEEP(9)",
         "INSERT t VALUES (UUID())",
         "SET timestamp = DEFAULT",

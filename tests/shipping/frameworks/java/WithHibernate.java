@@ -84,6 +84,12 @@ public class WithHibernate extends Program {
       }
     });
     step("types from the server's prepared statement", WithHibernate::preparedTypes);
+    step("class of a literal", () -> query("SELECT 1").get(0).get(0).getClass());
+    step("class of a prepared literal", () -> {
+      try (var connection = connect("&useServerPrepStmts=true")) {
+        return rows(connection.prepareStatement("SELECT 1").executeQuery()).get(0).get(0).getClass();
+      }
+    });
     step("read only", WithHibernate::readOnlyOnTheServer);
     session.getSessionFactory().close();
   }
@@ -91,7 +97,7 @@ public class WithHibernate extends Program {
   static Object preparedTypes() throws SQLException {
     try (var connection = connect("&useServerPrepStmts=true")) {
       var statement = connection.prepareStatement(
-          "SELECT doc, doc->'$.n', doc->>'$.name', at, n + 1, 1 FROM item WHERE at = ? ORDER BY id");
+          "SELECT doc, doc->'$.n', doc->>'$.name', at, n + 1 FROM item WHERE at = ? ORDER BY id");
       statement.setTimestamp(1, MOMENT);
       var result = statement.executeQuery();
       var types = new ArrayList<String>();
