@@ -109,7 +109,7 @@ def test_nothing_that_matters_is_ignored(new_server):
             "typical-51.cnf",
             set(),
             "SELECT @@table_open_cache, @@character_set_server, @@slow_query_log_file",
-            (64, "utf8mb3", "slow.log"),
+            (64, "utf8", "slow.log"),
         ),
         ("typical-55.cnf", set(), "SELECT @@key_buffer_size, @@expire_logs_days", (16 << 20, 10)),
         (

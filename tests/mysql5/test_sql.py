@@ -238,3 +238,9 @@ def test_nothing_that_queues_behind_the_fence_passes_it(new_server, steps):
         slow("UNLOCK TABLES")
         fence.result()
         assert (refusal.result() if len(steps) == 1 else error_of(late, steps[-1])) == 1290
+
+
+def test_an_index_on_a_clipped_value_loses_no_row(compatible):
+    compatible("CREATE TABLE t (a INT, g TINYINT AS (a + 1), KEY (g))")
+    compatible("INSERT IGNORE INTO t (a) VALUES (300), (1), (-300)")
+    assert compatible("SELECT a FROM t WHERE a + 1 > 200 OR a + 1 < -200") == ((300,), (-300,))

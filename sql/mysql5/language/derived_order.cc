@@ -17,7 +17,10 @@ bool has_own_order(const SELECT_LEX &reader) {
 }
 
 /** A query for the first rows of a large table must not materialize all of it. */
-void pass_limit_down(THD *thd, const SELECT_LEX &reader, SELECT_LEX *source) {
+void pass_limit_down(THD *thd, SELECT_LEX &reader, SELECT_LEX *source) {
+  // A subquery may hold an aggregate of the reader's, which is not yet known as one.
+  for (SELECT_LEX_UNIT *unit = reader.first_inner_unit(); unit; unit = unit->next_unit())
+    if (unit->item) return;
   Item *count = reader.limit_params.select_limit,
        *offset = reader.limit_params.offset_limit;
   if (!count || !reader.limit_params.explicit_limit || reader.where ||

@@ -26,15 +26,37 @@ struct Operand {
   bool is_unquoted;
 };
 
+/** Otherwise the column may have clipped or rounded a value to the other side of it. */
+bool can_hold(const Field &column, const my_decimal &number) {
+  if ((column.is_unsigned() && number.sign()) ||
+      decimal_actual_fraction(&number) > column.decimals())
+    return false;
+  longlong whole;
+  switch (column.real_type()) {
+    case MYSQL_TYPE_TINY:
+    case MYSQL_TYPE_SHORT:
+    case MYSQL_TYPE_INT24:
+    case MYSQL_TYPE_LONG:
+    case MYSQL_TYPE_LONGLONG:
+      return !decimal2longlong(&number, &whole) &&
+             !((whole < 0 ? ~whole : whole) >>
+               std::min(63U, 8 * column.pack_length() - !column.is_unsigned()));
+    case MYSQL_TYPE_NEWDECIMAL:
+      return decimal_intg(&number) + column.decimals() <=
+             static_cast<const Field_new_decimal &>(column).precision;
+    case MYSQL_TYPE_DOUBLE:
+      return column.decimals() >= FLOATING_POINT_DECIMALS;
+    default:
+      return false;
+  }
+}
+
 Item *number_for(THD *thd, const Field &column, Item *constant) {
   if (constant->cmp_type() != INT_RESULT && constant->cmp_type() != DECIMAL_RESULT)
     return nullptr;
   my_decimal buffer;
   const my_decimal *number = constant->val_decimal(&buffer);
-  if (!number || column.type() == MYSQL_TYPE_FLOAT || column.type() == MYSQL_TYPE_YEAR ||
-      column.real_type() == MYSQL_TYPE_ENUM || column.real_type() == MYSQL_TYPE_SET ||
-      decimal_actual_fraction(number) > column.decimals())
-    return nullptr;
+  if (!number || !can_hold(column, *number)) return nullptr;
   return new (thd->mem_root) Item_decimal(thd, number);
 }
 

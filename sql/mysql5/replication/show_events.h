@@ -19,7 +19,8 @@ inline void stop_at_present_end(IO_CACHE *reader, mysql_mutex_t *log_mutex) {
 
 template <typename Send>
 int without_mutex(mysql_mutex_t *log_mutex, Send send) {
-  if (!is_57()) return send();
+  // A relay log's mutex is all that keeps its connection from being deleted.
+  if (!is_57() || log_mutex != mysql_bin_log.get_log_lock()) return send();
   mysql_mutex_unlock(log_mutex);
   const int error = send();
   mysql_mutex_lock(log_mutex);

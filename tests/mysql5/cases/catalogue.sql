@@ -30,3 +30,4 @@ SET block_encryption_mode = 'aes-192-cbc' ; SELECT HEX(AES_ENCRYPT('', 'k', REPE
 SELECT 'a.b' REGEXP 'a\\.b', 'w' REGEXP '^\\w$', '\\' REGEXP '[\\]', ']' REGEXP '[]a]', 'a b' REGEXP '[[:<:]]b', 'A' REGEXP 'a', 'A' REGEXP BINARY 'a', '~' REGEXP '[[.~.]]', 'a' NOT REGEXP NULL, _latin1 0xC9 REGEXP _latin1 0xE9
 SELECT GET_LOCK('a', NULL), UNIX_TIMESTAMP('1960-01-01'), UNIX_TIMESTAMP(NULL), UNIX_TIMESTAMP(DATE('no'))
 SELECT n returning FROM def ; CREATE TABLE x (returning INT) ; INSERT INTO x (returning) VALUES (1) ; SELECT returning FROM x WHERE returning = 1
+CREATE VIEW x AS SELECT X'' a, X'41' b ; SELECT * FROM x
