@@ -31,7 +31,7 @@ void spell_current_time(String *text) {
   const std::string given(text->ptr(), text->length());
   const size_t start = given.rfind(lower + '(');
   if (start == std::string::npos ||
-      (start && strncasecmp(given.c_str(), "on update ", start)))
+      (start && strncasecmp(given.c_str(), "on update ", start) != 0))
     return;
   const std::string digits = given.substr(start + lower.size());
   if (digits.size() > strlen("(6)")) return;

@@ -16,6 +16,7 @@ namespace {
 /** Whether the item's type is one that somebody declared. */
 bool is_declared(Item *item) {
   item = item->real_item();
+  const Item::Type kind = item->type();
   if (dynamic_cast<Item_func_sp *>(item)) return true;
   // These hand on one of their arguments.
   if (dynamic_cast<Item_func_case_expression *>(item) ||
@@ -27,7 +28,7 @@ bool is_declared(Item *item) {
     return std::all_of(has_conditions ? last : choice->arguments(), last + 1,
                        is_declared);
   }
-  return item->type() != Item::FUNC_ITEM && item->type() != Item::COND_ITEM &&
+  return kind != Item::FUNC_ITEM && kind != Item::COND_ITEM &&
          !dynamic_cast<Item_int *>(item) && !dynamic_cast<Item_exists_subselect *>(item);
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "mariadb.h"
 #include "sql_class.h"
+#include "set_var.h"
 
 #include "version.h"
 
@@ -13,8 +14,10 @@ bool shows_57;
 
 void choose_version() {
   if (!is_57()) return;
-  shows_57 = !using_custom_server_version || !strcasestr(server_version, "mariadb");
-  if (using_custom_server_version) return;
+  const bool is_given =
+      get_sys_var_value_origin(&server_version_ptr) != sys_var::COMPILE_TIME;
+  shows_57 = !is_given || !strcasestr(server_version, "mariadb");
+  if (is_given) return;
   static char plain[] = "5.7.44-outrider", logging[] = "5.7.44-outrider-log";
   server_version_ptr = strstr(server_version, "-log") ? logging : plain;
 }

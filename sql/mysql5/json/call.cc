@@ -190,11 +190,11 @@ class BooleanCall final : public CallOf<Item_bool_func> {
 
 void print_arguments(Item_func_or_sum *call, String *text, enum_query_type type) {
   for (uint i = 0; i < call->argument_count(); i++) {
-    Item *argument = call->arguments()[i];
+    Item &argument = *call->arguments()[i];
     if (i) text->append(',');
-    if (!dynamic_cast<Item_bool *>(argument))
-      argument->print(text, type);
-    else if (argument->val_bool())
+    if (!argument.is_bool_literal())
+      argument.print(text, type);
+    else if (argument.val_bool())
       text->append(STRING_WITH_LEN("true"));
     else
       text->append(STRING_WITH_LEN("false"));

@@ -117,8 +117,10 @@ void apply_patch(Value *document, Value patch) {
       old->name = change.name;
     }
     member.name = change.name;
-    apply_patch(&member, std::move(change));
+    Value part;
+    std::swap(part, change);
     change.name = member.name;
+    apply_patch(&member, std::move(part));
   }
   for (Value &member : document->items)
     if (!patch.member(member.name)) result.items.push_back(std::move(member));

@@ -58,7 +58,7 @@ void append_printed_number(const std::string &printed, std::string *key) {
   }
   digits.erase(digits.find_last_not_of('0') + 1);
   const bool is_negative = printed[0] == '-';
-  *key += digits.empty() ? kZero : is_negative ? kNegative : kPositive;
+  key->push_back(digits.empty() ? kZero : is_negative ? kNegative : kPositive);
   if (digits.empty()) return;
   const size_t start = key->size();
   append_number(uint64_t(kExponentBias + exponent), 2, key);
@@ -68,14 +68,14 @@ void append_printed_number(const std::string &printed, std::string *key) {
 }
 
 void append_time(Rank rank, const Value &time, std::string *key) {
-  *key += rank;
+  key->push_back(rank);
   append_number(uint64_t(time.integer) ^ (uint64_t{1} << 63), 8, key);
 }
 
 void append_key(const Value &value, std::string *key) {
   switch (value.kind) {
     case Kind::kNull:
-      *key += kNull;
+      key->push_back(kNull);
       break;
     case Kind::kSigned:
     case Kind::kUnsigned:
@@ -83,10 +83,10 @@ void append_key(const Value &value, std::string *key) {
     case Kind::kDecimal:
       return append_printed_number(text_of(value), key);
     case Kind::kString:
-      *key += kString;
+      key->push_back(kString);
       return append_bytes(value.text, key);
     case Kind::kObject:
-      *key += kObject;
+      key->push_back(kObject);
       append_number(value.items.size(), 4, key);
       for (const Value &member : value.items) {
         append_bytes(member.name, key);
@@ -94,9 +94,9 @@ void append_key(const Value &value, std::string *key) {
       }
       break;
     case Kind::kArray:
-      *key += kArray;
+      key->push_back(kArray);
       for (const Value &element : value.items) append_key(element, key);
-      *key += kEndOfArray;
+      key->push_back(kEndOfArray);
       break;
     case Kind::kBoolean:
       *key += {kBoolean, char(value.integer)};
@@ -125,7 +125,7 @@ std::string comparison_key(const Value &value) {
 std::string sort_key(const Value &value) {
   std::string key;
   if (value.is_array()) {
-    key += kArray;
+    key.push_back(kArray);
     append_number(value.items.size(), 4, &key);
   }
   append_key(value, &key);

@@ -19,7 +19,8 @@ std::string base64_of(const Value &opaque) {
   if (bytes.size() > size_t(my_base64_encode_max_arg_length())) throw std::bad_alloc();
   std::string encoded(my_base64_needed_encoded_length(int(bytes.size())) + 1, '\0');
   my_base64_encode(bytes.data(), bytes.size(), &encoded[0]);
-  return "base64:type" + std::to_string(opaque.integer) + ':' + encoded.c_str();
+  encoded.resize(encoded.find('\0'));
+  return "base64:type" + std::to_string(opaque.integer) + ':' + encoded;
 }
 
 class Printer {

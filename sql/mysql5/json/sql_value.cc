@@ -26,9 +26,9 @@ Item *origin_of(Item *item) {
 /** The column type that 5.7 records with a binary string. */
 unsigned type_of_bytes(Item *item) {
   Item *origin = origin_of(item);
-  if (dynamic_cast<Item_hex_constant *>(origin)) return MYSQL_TYPE_BIT;
   const enum_field_types type = origin->field_type();
   const bool is_function = origin->type() == Item::FUNC_ITEM;
+  if (dynamic_cast<Item_hex_constant *>(origin)) return MYSQL_TYPE_BIT;
   return is_function && type == MYSQL_TYPE_VARCHAR ? MYSQL_TYPE_VAR_STRING : type;
 }
 
