@@ -56,7 +56,7 @@ def _measure(servers: dict[str, Session], result: Result, statement: str, repeat
         for name, sql in servers.items():
             sql("TRUNCATE copies")
             start = time.perf_counter()
-            answers.add(sql(statement))
+            answers.add(tuple(sql(statement)))
             if repeat:
                 result.add(name, seconds=time.perf_counter() - start)
     if len(answers) > 1:
