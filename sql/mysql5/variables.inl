@@ -60,8 +60,15 @@ void outrider::mysql5::add_gtid_purged() {
 
 void outrider::mysql5::add_constant(const char *name, const char *help,
                                     const char *value) {
+  // Later series require their mark on a read-only variable.
+#ifdef READ_ONLY_SYSVAR
+  READ_ONLY_SYSVAR
+#endif
+  static const char *values[8];
+  static size_t count;
+  DBUG_ASSERT(count < array_elements(values));
+  const char **held = &values[count++];
   // A variable lasts as long as the server.
-  auto *held = static_cast<const char **>(my_once_alloc(sizeof value, MYF(MY_FAE)));
   ::new (my_once_alloc(sizeof(Sys_var_charptr), MYF(MY_FAE))) Sys_var_charptr(
       name, help, READ_ONLY GLOBAL_VAR(*held), NO_CMD_LINE, DEFAULT(value));
 }

@@ -6,7 +6,7 @@ import subprocess
 import pymysql
 import pytest
 from binlogs import run, wait_for
-from switching import is_10
+from switching import error_of, is_10
 
 
 def test_the_handshake_says_57(new_server):
@@ -43,6 +43,16 @@ def test_our_tools_know_the_server(new_server):
 def test_the_cipher_can_be_set_in_the_option_file(new_server):
     sql = new_server().start(["--mysql-compat=5.7", "--block-encryption-mode=aes-256-cbc"])
     assert sql.value("SELECT @@block_encryption_mode") == "aes-256-cbc"
+
+
+def test_a_cipher_needs_its_vector(compatible):
+    compatible("SET block_encryption_mode = 'aes-128-cbc'")
+    for rest, code in ("", 1582), (", 'short'", 1882):
+        query = f"SELECT AES_ENCRYPT('a', 'k'{rest})"
+        if is_10(compatible):
+            assert error_of(compatible, query) == code
+        else:
+            assert compatible.value(query) is None
 
 
 def test_innodb_rows_count_changes(compatible):

@@ -244,3 +244,8 @@ def test_an_index_on_a_clipped_value_loses_no_row(compatible):
     compatible("CREATE TABLE t (a INT, g TINYINT AS (a + 1), KEY (g))")
     compatible("INSERT IGNORE INTO t (a) VALUES (300), (1), (-300)")
     assert compatible("SELECT a FROM t WHERE a + 1 > 200 OR a + 1 < -200") == ((300,), (-300,))
+
+
+def test_an_empty_hexadecimal_literal_can_be_stored_in_a_definition(compatible):
+    compatible("CREATE VIEW v AS SELECT X'' a, X'41' + 0 b")
+    assert compatible("SELECT * FROM v") == ((b"", 65),)

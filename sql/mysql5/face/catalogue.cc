@@ -56,6 +56,7 @@ bool hides_default(const Field &column) {
 
 void respell_row(TABLE *table) {
   if (!shows_57) return;
+  MY_BITMAP *read_set = dbug_tmp_use_all_columns(table, &table->read_set);
   for (Field **each = table->field; *each; each++) {
     Field *column = *each;
     if (column->type() == MYSQL_TYPE_BLOB && column->is_null() &&
@@ -71,6 +72,7 @@ void respell_row(TABLE *table) {
     const char *shown = shown_name(name.c_str());
     column->store(shown, strlen(shown), system_charset_info);
   }
+  dbug_tmp_restore_column_map(&table->read_set, read_set);
 }
 
 void redirect_table(THD *thd, Table_ident *table) {

@@ -35,9 +35,11 @@ bool is_declared(Item *item) {
 }  // namespace
 
 void widen_integer(THD *thd, Item *item, Send_field *description) {
+  const Type_handler *const widened[] = {&type_handler_slonglong,
+                                         &type_handler_ulonglong};
   if (shows_57 && thd->get_command() == COM_QUERY &&
       description->type_handler()->field_type() == MYSQL_TYPE_LONG && !is_declared(item))
-    description->set_handler(&type_handler_slonglong);
+    description->set_handler(widened[description->type_handler()->is_unsigned()]);
 }
 
 }  // namespace mysql5

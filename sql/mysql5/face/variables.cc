@@ -7,8 +7,8 @@
 
 #include "variables.h"
 
-#include "mysql5/files.h"
 #include "mysql5/series.h"
+#include "mysql5/start/directory.h"
 #include "session_number.h"
 
 namespace outrider {
@@ -28,9 +28,10 @@ char uuid[sizeof "00000000-0000-0000-0000-000000000000"];
 /** It stays the same from start to start. It is not MySQL's own, because MySQL refuses to
 follow a server that has its UUID, as one that started on a copy of its directory would.
 */
-void make_uuid() {
-  const std::string seed =
-      read_start("auto.cnf", 256) + glob_hostname + std::to_string(server_id);
+void make_uuid(const Directory &directory, const Arguments &arguments) {
+  char host[HOSTNAME_LENGTH + 1] = "";
+  gethostname(host, HOSTNAME_LENGTH);
+  const std::string seed = host + directory.path + '\n' + arguments.value("server-id");
   uchar digest[MD5_HASH_SIZE];
   compute_md5_hash(digest, seed.data(), seed.size());
   char *end = uuid;
@@ -59,7 +60,8 @@ SHOW_VAR row_counters[] = {
 
 }  // namespace
 
-void add_variables() {
+void add_variables(const Directory &directory, const Arguments &arguments) {
+  make_uuid(directory, arguments);
   if (kIs10) {
     static TYPELIB ciphers;
     ciphers.count = array_elements(cipher_names) - 1;
@@ -82,11 +84,6 @@ void add_variables() {
 void complete_variables() {
   if (cipher) cipher->make_room_in_sessions();
   range_memory->make_room_in_sessions();
-  try {
-    make_uuid();
-  } catch (const Failure &failure) {
-    sql_print_warning("server_uuid is empty: %s", printable(failure.what()).c_str());
-  }
   add_status_vars(row_counters);
 }
 

@@ -8,8 +8,11 @@ class THD;
 namespace outrider {
 namespace mysql5 {
 
+class Arguments;
+class Directory;
+
 /** Call it before the options are read. */
-void add_variables();
+void add_variables(const Directory &directory, const Arguments &arguments);
 
 /** Call it once plugins are loaded. */
 void complete_variables();

@@ -64,6 +64,19 @@ class Key final : public Item_str_func {
   Use m_use;
 };
 
+class KeyHandler final : public Type_handler_long_blob {
+ public:
+  KeyHandler() noexcept { set_name(Name(STRING_WITH_LEN("json"))); }
+
+  const Type_handler *type_handler_for_comparison() const override { return this; }
+  bool can_change_cond_ref_to_const(Item_bool_func2 *, Item *, Item *, Item_bool_func2 *,
+                                    Item *, Item *) const override {
+    return false;
+  }
+};
+
+const KeyHandler key_handler;
+
 Item **in_slot(THD *thd, Item *item) {
   return item ? static_cast<Item **>(thd->memdup(&item, sizeof(void *))) : nullptr;
 }
@@ -77,6 +90,8 @@ Key::Use use_beside(const Item *other) {
 }
 
 }  // namespace
+
+const Type_handler *const key_type = &key_handler;
 
 bool is_comparison(const Item *left, const Item *right) {
   return mysql5::is_57() && (is_json(left) || is_json(right));

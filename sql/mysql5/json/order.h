@@ -17,6 +17,9 @@ bool is_comparison(const Item *left, const Item *right);
  */
 bool compare_by_keys(THD *thd, Item ***left, Item ***right);
 
+/** The type of such a comparison. No column has it, so no index of strings serves one. */
+extern const Type_handler *const key_type;
+
 /** Has a sort on JSON use such a key. */
 void sort_by_key(THD *thd, SORT_FIELD *order);
 

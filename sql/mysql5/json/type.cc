@@ -120,10 +120,6 @@ class Handler final : public Type_handler_long_blob_json {
                      date_mode_t) const override {
     time_of(item, time);
   }
-  bool can_change_cond_ref_to_const(Item_bool_func2 *, Item *, Item *, Item_bool_func2 *,
-                                    Item *, Item *) const override {
-    return false;
-  }
 
   bool Item_sum_hybrid_fix_length_and_dec(Item_sum_hybrid *extreme) const override {
     extreme->Type_std_attributes::set(extreme->get_arg(0));

@@ -105,7 +105,7 @@ void enter_57_mode(Arguments *arguments) {
   name_logs_after_host(directory, arguments);
   arguments->add_overrides({"mysql-compat=5.7"});
   add_gtid_purged();
-  add_variables();
+  add_variables(directory, *arguments);
   if (only_prints(*arguments) || enter_stage(directory, arguments)) return;
 
   if (checks_only(*arguments))

@@ -39,6 +39,8 @@ Sql::~Sql() {
 bool Sql::attempt(const std::string &statement) {
   rows.clear();
   m_thd->set_time();
+  // A local statement is never looked up in the query cache, which would set this.
+  m_thd->query_cache_is_applicable = false;
   const bool failed = mysql_real_query(m_connection, statement.data(), statement.size());
   if (MYSQL_RES *result = failed ? nullptr : mysql_store_result(m_connection)) {
     while (MYSQL_ROW values = mysql_fetch_row(result)) {

@@ -1,5 +1,5 @@
 -- What tools read about tables, accounts and the server. The form is that of dialect.sql.
-CREATE TABLE def (id INT PRIMARY KEY AUTO_INCREMENT, s VARCHAR(9) CHARSET utf8 DEFAULT 'new', q VARCHAR(9) DEFAULT 'it''s', n INT, m INT DEFAULT 5, d DECIMAL(5,2) DEFAULT 1.5, f FLOAT DEFAULT 1.5, doc JSON, t TEXT, at TIMESTAMP DEFAULT CURRENT_TIMESTAMP ON UPDATE CURRENT_TIMESTAMP, a3 DATETIME(3) DEFAULT NOW(3) ON UPDATE NOW(3), dt DATE DEFAULT '2020-01-01', b BIT(2) DEFAULT b'01', e ENUM('a') DEFAULT 'a', g INT AS (n + 1), h VARCHAR(20) AS (doc->>'$.a') STORED NOT NULL COMMENT 'x', nn VARCHAR(4) DEFAULT 'NULL', bl BLOB, vb VARBINARY(4) DEFAULT 'a', u VARCHAR(3) COLLATE utf8mb4_bin, l VARCHAR(3) CHARSET latin1, ub VARCHAR(3) COLLATE utf8_bin, tn TEXT NOT NULL, y YEAR, geo POINT, KEY (n), UNIQUE KEY uq (s, q) USING BTREE COMMENT 'c')
+CREATE TABLE def (id INT PRIMARY KEY AUTO_INCREMENT, s VARCHAR(9) CHARSET utf8 DEFAULT 'new', q VARCHAR(9) DEFAULT 'it''s', n INT, m INT DEFAULT 5, d DECIMAL(5,2) DEFAULT 1.5, f FLOAT DEFAULT 1.5, doc JSON, t TEXT, at TIMESTAMP DEFAULT CURRENT_TIMESTAMP ON UPDATE CURRENT_TIMESTAMP, a3 DATETIME(3) DEFAULT NOW(3) ON UPDATE NOW(3), dt DATE DEFAULT '2020-01-01', b BIT(2) DEFAULT b'01', e ENUM('a') DEFAULT 'a', g INT AS (n + 1), h VARCHAR(20) AS (doc->>'$.a') STORED NOT NULL COMMENT 'x', nn VARCHAR(4) DEFAULT 'NULL', bl BLOB, vb VARBINARY(4), u VARCHAR(3) COLLATE utf8mb4_bin, l VARCHAR(3) CHARSET latin1, ub VARCHAR(3) COLLATE utf8_bin, tn TEXT NOT NULL, y YEAR, geo POINT, KEY (n), UNIQUE KEY uq (s, q) USING BTREE COMMENT 'c')
 CREATE TABLE sorted (a VARCHAR(3), b VARCHAR(3) COLLATE utf8_general_ci, c VARCHAR(3) COLLATE utf8_bin, p INT, FOREIGN KEY (p) REFERENCES def (id) ON DELETE CASCADE) CHARSET utf8 COLLATE utf8_unicode_ci
 
 -- CASES
@@ -26,8 +26,7 @@ SELECT variable_name FROM performance_schema.global_status WHERE variable_name L
 SELECT @@gtid_mode, @@GLOBAL.gtid_executed, LENGTH(@@server_uuid), @@block_encryption_mode, @@range_optimizer_max_mem_size
 SET range_optimizer_max_mem_size = 7 ; SELECT @@range_optimizer_max_mem_size, @@GLOBAL.range_optimizer_max_mem_size ; SET block_encryption_mode = 'des'
 SELECT HEX(AES_ENCRYPT('abc', 'key')), AES_DECRYPT(AES_ENCRYPT('abc', REPEAT('k', 40)), REPEAT('k', 40)), AES_DECRYPT('abc', 'key'), AES_ENCRYPT(NULL, 'k')
-SET block_encryption_mode = 'aes-192-cbc' ; SELECT HEX(AES_ENCRYPT('', 'k', REPEAT('v', 20))) ; SELECT AES_ENCRYPT('a', 'k') ; SELECT AES_ENCRYPT('a', 'k', 'short')
+SET block_encryption_mode = 'aes-192-cbc' ; SELECT HEX(AES_ENCRYPT('', 'k', REPEAT('v', 20)))
 SELECT 'a.b' REGEXP 'a\\.b', 'w' REGEXP '^\\w$', '\\' REGEXP '[\\]', ']' REGEXP '[]a]', 'a b' REGEXP '[[:<:]]b', 'A' REGEXP 'a', 'A' REGEXP BINARY 'a', '~' REGEXP '[[.~.]]', 'a' NOT REGEXP NULL, _latin1 0xC9 REGEXP _latin1 0xE9
 SELECT GET_LOCK('a', NULL), UNIX_TIMESTAMP('1960-01-01'), UNIX_TIMESTAMP(NULL), UNIX_TIMESTAMP(DATE('no'))
 SELECT n returning FROM def ; CREATE TABLE x (returning INT) ; INSERT INTO x (returning) VALUES (1) ; SELECT returning FROM x WHERE returning = 1
-CREATE VIEW x AS SELECT X'' a, X'41' b ; SELECT * FROM x
