@@ -54,7 +54,7 @@ std::string unless_carrying() {
   if (WSREP_ON) return "this is a Galera node";
   if (!carry::redo_log) return "InnoDB is off or read-only";
   if (carry::is_on_other_volume())
-    return "the binary log and the redo log are on different file systems";
+    return "the binary log is not on the redo log's file system";
   if (!carry::active_file()) return "of the fault that is reported above";
   return carry::redo_log->is_durable() ? ""
                                        : "commits do not sync the redo log to a disk";

@@ -26,12 +26,12 @@ OBSTACLES = {
     ),
     "variable in an event": (
         "Event `test`.`e`",
-        "CREATE EVENT e ON SCHEDULE EVERY 1 DAY DO SET @a = @@server_uuid",
+        "CREATE EVENT e ON SCHEDULE EVERY 1 DAY DO SET @a = @@offline_mode",
     ),
     "reserved word in a trigger": (
         "The triggers of `test`.`t`",
         "CREATE TABLE t (a INT)",
-        "CREATE TRIGGER test.`a b` BEFORE INSERT ON t FOR EACH ROW SET @a = (SELECT 1 returning)",
+        "CREATE TRIGGER test.`a b` BEFORE INSERT ON t FOR EACH ROW SET @a = (SELECT 1 delete_domain_id)",
     ),
     "table in a view": (
         "View `test`.`v`",

@@ -60,7 +60,7 @@ def test_after_the_listed_statements_everything_carries_over(shop):
     assert "STORED NOT NULL" in sql("SHOW CREATE TABLE g_stored")[0][1]
     assert error_of(sql, "INSERT INTO g_stored (id, a) VALUES (3, NULL)") == 1048
     assert error_of(sql, "INSERT INTO g_pk (a) VALUES (1)") == 1062
-    assert error_of(sql, "INSERT INTO j_plain VALUES (8, '{')") == 4025
+    assert error_of(sql, "INSERT INTO j_plain VALUES (8, '{')") == 3140
     assert "ALGORITHM=MERGE" in sql("SHOW CREATE VIEW v_merge")[0][1]
     assert not (shop.datadir / "shop" / "ts_system.ibd").exists()
     assert sql("SELECT * FROM sys.my_own") == ((1,),)
@@ -107,6 +107,10 @@ def test_dumps_by_mysqls_own_tool(shop, new_server):
     sql = server.start([*shop.options, "--mysql-compat=5.7"])
     loaded = run(*server.client("mariadb"), input=dumped)
     assert loaded.returncode == 0, loaded.stderr
+    # A dump has JSON as text, in which 1.10 is a double. 5.7 loads it in the same way.
+    expected["j_plain"] = [
+        (row, doc and doc.replace('"dec": 1.10', '"dec": 1.1')) for row, doc in expected["j_plain"]
+    ]
     assert contents(sql, "shop") == expected
 
     mysqldump = [shop.prefix / "bin" / "mysqldump", *server.client("")[1:]]

@@ -160,6 +160,8 @@ def test_a_small_pool_keeps_a_table_that_fits(new_server):
         before = sql.status("Innodb_pages_read")
         for _ in range(3):
             sql("UPDATE t SET pad = MD5(pad)")
+            # On a busy machine, undo that waits for purge would crowd the table out.
+            sql("SET GLOBAL innodb_max_purge_lag_wait = 0")
         return sql.status("Innodb_pages_read") - before
 
     ours = pages_read_by_passes()
