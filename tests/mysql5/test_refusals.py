@@ -31,7 +31,8 @@ OBSTACLES = {
     "reserved word in a trigger": (
         "The triggers of `test`.`t`",
         "CREATE TABLE t (a INT)",
-        "CREATE TRIGGER test.`a b` BEFORE INSERT ON t FOR EACH ROW SET @a = (SELECT 1 delete_domain_id)",
+        "CREATE TRIGGER test.`a b` BEFORE INSERT ON t FOR EACH ROW"
+        " SET @a = (SELECT 1 delete_domain_id)",
     ),
     "table in a view": (
         "View `test`.`v`",
