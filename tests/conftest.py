@@ -1,5 +1,4 @@
 # SPDX-License-Identifier: GPL-2.0-only
-import os
 import shutil
 import subprocess
 from contextlib import ExitStack
@@ -11,7 +10,7 @@ from switching import Site
 from lib.command import REPOSITORY
 from lib.tree import Tree
 from rig import disks
-from rig.peers import DebianServer, MysqlServer, unpack_debians_server
+from rig.peers import DebianServer, MysqlServer, installed_mysql, unpack_debians_server
 from rig.server import Server
 
 
@@ -113,11 +112,7 @@ def new_stock(request, build_dir, cleanup):
 
 @pytest.fixture(scope="session")
 def mysql57():
-    cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "outrider")
-    prefix = Path(os.environ.get("OUTRIDER_CACHE_DIR", cache), "mysql-5.7.20")
-    if not (prefix / "bin" / "mysqld").exists():
-        pytest.fail(f"this needs MySQL 5.7 in {prefix}, which scripts/test installs")
-    return prefix
+    return installed_mysql("5.7.20")
 
 
 @pytest.fixture(scope="session")
@@ -128,6 +123,28 @@ def mysql_template(build_dir, mysql57, tmp_path_factory):
     with server.running(Site.mysql_options(mysql57)):
         pass
     return server.datadir
+
+
+@pytest.fixture
+def new_site(request, build_dir, mysql57, mysql_template, tmp_path, cleanup):
+    def create(name="site", parent=tmp_path):
+        shutil.copytree(mysql_template, parent / name)
+        variant = request.config.getoption("variant")
+        site = Site(build_dir, variant, mysql57, parent / name, tmp_path)
+        cleanup.callback(site.mysql.kill)
+        cleanup.callback(site.ours.kill)
+        return site
+
+    return create
+
+
+@pytest.fixture
+def mysql84(build_dir, tmp_path, cleanup):
+    server = MysqlServer(build_dir, installed_mysql("8.4"), tmp_path / "mysql84")
+    cleanup.callback(server.kill)
+    server.create()
+    server.listen_on_loopback()
+    return server
 
 
 @pytest.fixture(scope="session")

@@ -7,10 +7,17 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lib import debian_packages
-from lib.command import Stop, run
+from lib.command import Stop, default_cache_dir, run
 from lib.tree import Tree
 
 from .server import Server, Session
+
+
+def installed_mysql(release: str) -> Path:
+    prefix = default_cache_dir() / f"mysql-{release}"
+    if not (prefix / "bin" / "mysqld").exists():
+        raise Stop(f"this needs MySQL {release} in {prefix}, which scripts/test installs")
+    return prefix
 
 
 class MysqlServer(Server):
@@ -41,7 +48,12 @@ class MysqlServer(Server):
             raise Stop(f"cannot create {self.datadir}:\n{result.stderr}")
 
     def connect(self) -> Session:
-        Session(self.socket)("CREATE DATABASE IF NOT EXISTS test")
+        # Unlogged, or each new session would take a GTID.
+        sql = Session(self.socket)
+        if not sql("SHOW DATABASES LIKE 'test'"):
+            sql("SET sql_log_bin = 0")
+            sql("CREATE DATABASE test")
+        sql.connection.close()
         return super().connect()
 
 

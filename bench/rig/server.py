@@ -132,6 +132,10 @@ class Server:
             self._port_holder = reserve_port()
             weakref.finalize(self, self._port_holder.close)
 
+    def share_port_with(self, other: "Server") -> None:
+        """For two servers that take turns on one directory."""
+        self._port_holder = other._port_holder
+
     @property
     def port(self) -> int:
         assert self._port_holder, "call listen_on_loopback before the server starts"

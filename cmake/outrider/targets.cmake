@@ -20,6 +20,7 @@ outrider_add_sources(TARGETS sql sql_embedded
                      FOLDERS sql/binlog sql/binlog/carry sql/binlog/reader sql/binlog/xa
                              sql/durability sql/lookahead sql/planning
                              sql/release sql/relocate sql/mysql5 sql/mysql5/face
+                             sql/mysql5/gtid sql/mysql5/gtid/format sql/mysql5/gtid/replica
                              sql/mysql5/json
                              sql/mysql5/language sql/mysql5/options sql/mysql5/replication
                              sql/mysql5/start sql/mysql5/takeover sql/results
@@ -28,7 +29,13 @@ outrider_add_sources(TARGETS innobase innobase_embedded
                      FOLDERS storage/innobase/btree_access storage/innobase/carry
                              storage/innobase/durability
                              storage/innobase/estimate storage/innobase/prefetch)
-outrider_add_sources(TARGETS mariadb-binlog FOLDERS sql/binlog/reader)
+outrider_add_sources(TARGETS mariadb-binlog FOLDERS sql/binlog/reader sql/mysql5/gtid/format
+                                                    sql/mysql5/gtid/tools)
+if(TARGET mariadb-binlog)
+  foreach(name binary print value)
+    target_sources(mariadb-binlog PRIVATE "${CMAKE_SOURCE_DIR}/sql/mysql5/json/${name}.cc")
+  endforeach()
+endif()
 add_subdirectory(extra/binlog_trim)
 
 # Compiles scripts of upstream's into the server, as an array of statements.

@@ -12,6 +12,7 @@
 #include "durability/length_sync.h"
 #include "error_action.h"
 #include "full_disk.h"
+#include "mysql5/gtid/hooks.h"
 #include "preallocation.h"
 #include "recovery.h"
 #include "reset.h"
@@ -43,7 +44,7 @@ void opened(MYSQL_BIN_LOG &log, ulong checksum_algorithm, ulong max_size) {
   begin_file(log.get_log_file(), log.get_log_fname(), is_carried || is_padded);
 }
 
-bool may_replace_file() { return !is_carried && !is_padded; }
+bool may_replace_file() { return !is_carried && !is_padded && !gtid::is_on(); }
 
 void started(MYSQL_BIN_LOG &log) {
   if (!is_binary_log(log)) return;
@@ -91,7 +92,9 @@ void rotation_failed(const MYSQL_BIN_LOG &log, int error) {
 }
 
 void resetting(const MYSQL_BIN_LOG &log) {
-  if (!log.is_relay_log) note_reset(true);
+  if (log.is_relay_log) return;
+  note_reset(true);
+  gtid::logs_resetting();
 }
 
 void reset_ended(const MYSQL_BIN_LOG &log, bool is_open_again) {
@@ -112,6 +115,7 @@ int closed(const IO_CACHE &cache, int sync_result) {
 }
 
 void shut_down() {
+  gtid::shut_down();
   stop_zero_writer();
   carry::stop_syncer();
   end_synced_run();

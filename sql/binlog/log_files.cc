@@ -8,7 +8,11 @@
 #include <my_crypt.h>
 #include <mysql/service_encryption.h>
 
+#include <system_error>
+
+#include "log_event.h"
 #include "rpl_constants.h"
+#include "scope.h"
 
 namespace outrider {
 namespace binlog {
@@ -34,11 +38,11 @@ class PluginCipher final : public Cipher {
 
 }  // namespace
 
-std::vector<std::string> listed_logs() {
+std::vector<std::string> listed_logs(bool locks_index) {
   LOG_INFO info;
   std::vector<std::string> names;
-  for (int end = mysql_bin_log.find_log_pos(&info, nullptr, true); !end;
-       end = mysql_bin_log.find_next_log(&info, true))
+  for (int end = mysql_bin_log.find_log_pos(&info, nullptr, locks_index); !end;
+       end = mysql_bin_log.find_next_log(&info, locks_index))
     names.emplace_back(info.log_file_name);
   return names;
 }
@@ -80,6 +84,26 @@ TailScan::Verdict read_events(const std::string &name, bool even_if_closed,
   const TailScan found = scan_tail_with_keys(file, visit, even_if_closed);
   close(file);
   return found.verdict;
+}
+
+std::string walk_log(const std::string &name,
+                     const std::function<bool(const Event &)> &visit) try {
+  const int file = open(name.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) return strerror(errno);
+  SCOPE_EXIT([file] { close(file); });
+  EventReader reader(file);
+  PluginCipher cipher;
+  for (uint64_t at = BIN_LOG_HEADER_SIZE; const Event event = reader.event_at(at);) {
+    const bool is_first = at == BIN_LOG_HEADER_SIZE;
+    at += uint4korr(event.bytes + EVENT_LEN_OFFSET);
+    if (is_first && announces_checksums(event)) reader.expect_checksums();
+    if (event.type() == kStartEncryption && !reader.start_decrypting(event, cipher))
+      return "its encryption key is missing";
+    if (!visit(event)) break;
+  }
+  return "";
+} catch (const std::system_error &error) {
+  return error.what();
 }
 
 }  // namespace binlog

@@ -11,7 +11,7 @@ namespace outrider {
 namespace binlog {
 
 /** Oldest first. */
-std::vector<std::string> listed_logs();
+std::vector<std::string> listed_logs(bool locks_index = true);
 
 /** @return the logs' base name with this extension */
 std::string file_beside_logs(const char *extension);
@@ -27,6 +27,10 @@ TailScan scan_tail_with_keys(int file, const Visitor &visit = {},
 
 TailScan::Verdict read_events(const std::string &name, bool even_if_closed,
                               const Visitor &visit);
+
+/** Visits the intact events of a log of MariaDB's or MySQL's, while `visit` returns true.
+@return why it could not be read, or nothing */
+std::string walk_log(const std::string &name, const std::function<bool(const Event &)> &visit);
 
 }  // namespace binlog
 }  // namespace outrider

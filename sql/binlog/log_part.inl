@@ -4,4 +4,5 @@
 
 #include "carry/group.inl"
 #include "carry/variables.inl"
+#include "mysql5/gtid/empty_group.inl"
 #include "xa/hooks.inl"

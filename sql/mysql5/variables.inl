@@ -44,20 +44,6 @@ static Sys_var_super_read_only Sys_super_read_only(
     GLOBAL_VAR(outrider::mysql5::super_read_only), CMD_LINE(OPT_ARG), DEFAULT(FALSE),
     NO_MUTEX_GUARD, NOT_IN_BINLOG, ON_CHECK(check_read_only));
 
-void outrider::mysql5::add_gtid_purged() {
-  static char *value;
-  const auto drop = [](sys_var *, THD *thd, set_var *var) {
-    push_warning(thd, Sql_condition::WARN_LEVEL_WARN, ER_NOT_SUPPORTED_YET,
-                 "gtid_purged is ignored. Replicate from MySQL by file and position");
-    var->save_result.string_value = {const_cast<char *>(""), 0};
-    return false;
-  };
-  static Sys_var_charptr variable(
-      "gtid_purged", "Always empty. It can be set, so that MySQL's dumps load",
-      GLOBAL_VAR(value), NO_CMD_LINE, DEFAULT(""), NO_MUTEX_GUARD, NOT_IN_BINLOG,
-      ON_CHECK(drop));
-}
-
 void outrider::mysql5::add_constant(const char *name, const char *help,
                                     const char *value) {
   // Later series require their mark on a read-only variable.

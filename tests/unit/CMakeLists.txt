@@ -11,6 +11,7 @@ set(repository "${PROJECT_SOURCE_DIR}/../..")
 find_package(GTest REQUIRED)
 find_package(ZLIB REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cc "${repository}/sql/binlog/reader/*.cc"
+     "${repository}/sql/mysql5/gtid/format/*.cc"
      "${repository}/sql/lookahead/delimited_text.cc"
      "${repository}/sql/lookahead/replica/row_events.cc"
      "${repository}/sql/mysql5/language/words.cc" "${repository}/sql/mysql5/language/stock_text.cc"

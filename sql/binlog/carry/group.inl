@@ -2,6 +2,7 @@
 // Part of log.cc, because the binlog caches and the queue's entries are private to it.
 #include "binlog/hooks.h"
 #include "group.h"
+#include "mysql5/gtid/mode.h"
 #include "upstream_server.h"
 
 namespace outrider {
@@ -12,8 +13,8 @@ uint64_t cached_bytes(THD *thd) {
   auto *caches =
       static_cast<binlog_cache_mngr *>(thd->ha_data[upstream::binlog()->slot].ha_ptr);
   // The GTID and XID events are not in the cache.
-  constexpr uint64_t kFrameBytes = 128;
-  return kFrameBytes + (caches ? caches->trx_cache.get_byte_position() : 0);
+  const uint64_t frame_bytes = gtid::is_on() ? 256 : 128;
+  return frame_bytes + (caches ? caches->trx_cache.get_byte_position() : 0);
 }
 
 }  // namespace carry

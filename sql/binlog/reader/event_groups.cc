@@ -7,12 +7,6 @@ namespace binlog {
 namespace {
 
 constexpr size_t kFlagsOffset = 12;
-enum GtidFlag : uint8_t {
-  kStandalone = 1,
-  kHasCommitId = 2,
-  kPreparesXa = 64,
-  kCompletesXa = 128
-};
 
 std::string read_xid(const uint8_t *bytes, size_t length) {
   constexpr size_t kFixedBytes = 6, kLongestPart = 64;
@@ -62,6 +56,11 @@ bool is_written_alone(const Event &event) {
 }
 
 bool GroupReader::add(const Event &event) {
+  m_is_announced = event.type() == kMysqlGtid;
+  if (m_is_announced) {
+    m_is_open = false;
+    return false;
+  }
   // A group that a failed write left unfinished ends where something else begins.
   if (event.type() == kGtid) {
     m_group = EventGroup(event);

@@ -10,6 +10,16 @@
 namespace outrider {
 namespace binlog {
 
+enum GtidFlag : uint8_t {
+  kStandalone = 1,
+  kHasCommitId = 2,
+  kIsTransactional = 4,
+  kAllowsParallel = 8,
+  kIsDdl = 32,
+  kPreparesXa = 64,
+  kCompletesXa = 128
+};
+
 /** What the GTID event that opens a group says of it. */
 struct EventGroup {
   uint32_t server_id = 0;
@@ -38,10 +48,12 @@ class GroupReader {
   const EventGroup &group() const { return m_group; }
   /** Whether the end of that group is still to come. */
   bool is_open() const { return m_is_open; }
+  /** Whether the last event was MySQL's GTID, which is part of the group that follows. */
+  bool is_announced() const { return m_is_announced; }
 
  private:
   EventGroup m_group;
-  bool m_is_open = false;
+  bool m_is_open = false, m_is_announced = false;
 };
 
 }  // namespace binlog

@@ -27,13 +27,18 @@ uint64_t little_endian(const uint8_t *bytes, size_t count) {
   return value;
 }
 
-std::string Event::query_start() const {
+std::string Event::query_start(size_t most) const {
   constexpr size_t kFixedBytes = 13;
   if (type() != kQuery || body_length() < kFixedBytes) return "";
   const size_t database_bytes = body()[8] + 1;
   const size_t start = kFixedBytes + little_endian(body() + 11, 2) + database_bytes;
   if (start > body_length()) return "";
-  return {body() + start, body() + std::min(body_length(), start + 15)};
+  return {body() + start, body() + std::min(body_length(), start + most)};
+}
+
+bool announces_checksums(const Event &format) {
+  return format.body_length() > kChecksumBytes &&
+         format.bytes[format.length - kChecksumBytes - 1] == 1;
 }
 
 EventReader::EventReader(int file) : m_file(file) {

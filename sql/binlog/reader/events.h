@@ -23,7 +23,14 @@ enum EventType : uint8_t {
   kUserVar = 14,
   kFormat = 15,
   kXid = 16,
+  kExecuteLoad = 18,
   kTableMap = 19,
+  kIncident = 26,
+  kHeartbeat = 27,
+  kIgnorable = 28,
+  kMysqlGtid = 33,
+  kAnonymousGtid = 34,
+  kMysqlHead = 35,
   kXaPrepare = 38,
   kAnnotateRows = 160,
   kCheckpoint = 161,
@@ -57,9 +64,13 @@ struct Event {
   uint32_t end_position() const { return uint32_t(little_endian(bytes + 13, 4)); }
   const uint8_t *body() const { return bytes + kHeaderBytes; }
   size_t body_length() const { return length - kHeaderBytes; }
-  /** @return at most 15 bytes of a query event's text, or nothing for other events */
-  std::string query_start() const;
+  /** @return the first bytes of a query event's text, or nothing for other events */
+  std::string query_start(size_t most = 15) const;
 };
+
+/** Whether a format event says that its file's events have checksums.
+@param format  with its own last four bytes, which it has in any case */
+bool announces_checksums(const Event &format);
 
 /** Holds 1 MiB, or the largest event. Failed reads throw std::system_error. */
 class EventReader {

@@ -16,6 +16,8 @@ constexpr uint8_t kMagic[] = {0xfe, 'b', 'i', 'n'};
 constexpr uint64_t kSectorBytes = 512;
 /** No event that can begin a write is longer. */
 constexpr size_t kLongestOpener = 1024;
+/** With a checksum. */
+constexpr uint64_t kMysqlGtidBytes = 65;
 /** A commit group that is smaller reaches the kernel in one system call. */
 constexpr uint64_t kSingleCallBytes = 56 << 10;
 
@@ -57,8 +59,7 @@ class TailScanner {
       return TailScan::kForeign;
     const bool in_use = format.bytes[17] & 1;
     if (!in_use && !even_if_closed) return TailScan::kClosed;
-    if (format.bytes[format.length - kChecksumBytes - 1] == 1)
-      m_reader.expect_checksums();
+    if (announces_checksums(format)) m_reader.expect_checksums();
     m_at += format.length;
     return TailScan::kSound;
   }
@@ -66,11 +67,12 @@ class TailScanner {
   void walk_events(const Visitor &visit) {
     while (const Event event = m_reader.event_at(m_at)) {
       if (visit) visit(event);
+      m_has_mysql_gtids |= event.type() == kMysqlHead;
       const uint64_t last_id = m_groups.group().commit_id;
       if (m_groups.add(event) && (!last_id || m_groups.group().commit_id != last_id))
         m_write_start = m_at;
       m_at += m_reader.length_at(m_at);
-      if (!m_groups.is_open()) m_result.groups_end = m_at;
+      if (!m_groups.is_open() && !m_groups.is_announced()) m_result.groups_end = m_at;
     }
   }
 
@@ -87,13 +89,20 @@ class TailScanner {
       if (is_written_alone(event)) return false;
       if (event.type() != kGtid) continue;
       const uint64_t next_id = EventGroup(event).commit_id;
-      if (!next_id || (id_is_known && next_id != commit_id)) return false;
+      const bool is_faulty_group = !m_groups.is_open() && follows_mysql_gtid(offset);
+      if ((!next_id && !is_faulty_group) || (id_is_known && next_id != commit_id))
+        return false;
       followed = id_is_known = true;
       commit_id = next_id;
     }
     const size_t length = m_reader.length_at(m_at);
     if (misses_a_sector(m_at + std::max(length, kHeaderBytes))) return true;
     return !followed && (!length || m_at + length > m_result.data_end);
+  }
+
+  /** Whether the faulty event can be MySQL's GTID of the group that begins at offset. */
+  bool follows_mysql_gtid(uint64_t offset) const {
+    return m_has_mysql_gtids && offset - m_at <= kMysqlGtidBytes;
   }
 
   /** A sector keeps what an earlier system call put in it. That ends at an event, here
@@ -114,6 +123,7 @@ class TailScanner {
   uint64_t &m_at = m_result.events_end;
   GroupReader m_groups;
   uint64_t m_write_start = 0;
+  bool m_has_mysql_gtids = false;
 };
 
 bool ends_in_zeros(int file) {

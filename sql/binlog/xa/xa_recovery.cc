@@ -16,6 +16,8 @@
 #include "binlog/log_files.h"
 #include "binlog/recovery.h"
 #include "log_scan.h"
+#include "mysql5/gtid/hooks.h"
+#include "mysql5/gtid/store.h"
 
 namespace outrider {
 namespace xa {
@@ -45,8 +47,11 @@ bool has_crashed(const std::string &log) {
          binlog::TailScan::kClosed;
 }
 
-/** Reads the logs from the crashed one backwards. @return each XID's missing step */
-std::map<Key, Step> missing_steps(std::vector<std::string> logs) {
+/** Reads the logs from the crashed one backwards.
+@param lost  gets the lone prepares of an applier, which its primary has to send again
+@return each other XID's missing step */
+std::map<Key, Step> missing_steps(std::vector<std::string> logs,
+                                  std::vector<gtid::Gtid> *lost) {
   std::map<Key, Step> missing;
   std::set<Key> decided, wanted = prepared;
   // Prepares before the checkpoint reached the engines.
@@ -64,9 +69,14 @@ std::map<Key, Step> missing_steps(std::vector<std::string> logs) {
     for (const auto &mention : log_scan.last_steps) {
       if (!decided.insert(mention.first).second) continue;
       const bool is_prepared = wanted.erase(mention.first);
-      if (is_prepared ? mention.second == kCommit || mention.second == kRollback
-                      : mention.second == kPrepare && !before_checkpoint)
+      if (is_prepared ? mention.second != kCommit && mention.second != kRollback
+                      : mention.second != kPrepare || before_checkpoint)
+        continue;
+      const auto replicated = log_scan.replicated.find(mention.first);
+      if (replicated == log_scan.replicated.end())
         missing.insert(mention);
+      else
+        lost->push_back(replicated->second);
     }
     if (checkpoint.empty() && (log_scan.has_new_work || !was_interrupted))
       checkpoint = log_scan.checkpoint;
@@ -152,7 +162,7 @@ const xid_t *before_prepare(THD *thd, bool has_changes) {
   // The log has a one-phase commit under the server's own XID, like any other.
   if (thd->lex->sql_command == SQLCOM_XA_COMMIT) return &thd->transaction->implicit_xid;
   if (has_changes && thd->lex->sql_command == SQLCOM_XA_PREPARE &&
-      !prepare_is_logged(thd))
+      !prepare_is_logged(thd) && !gtid::is_redoing_prepare())
     note_unlogged_step();
   return users;
 }
@@ -187,17 +197,18 @@ bool reconcile_with_log() {
       !logs.empty() && has_crashed(logs.back()))
     binlog::create_marker(kUnloggedMarker);
   // With fewer syncs the log may lack a step that the engine has taken.
+  std::vector<gtid::Gtid> lost;
   const std::map<Key, Step> steps =
-      binlog::was_fully_synced() ? missing_steps(logs) : std::map<Key, Step>();
+      binlog::was_fully_synced() ? missing_steps(logs, &lost) : std::map<Key, Step>();
 
   if (!binlog::has_marker(kUnloggedMarker)) {
-    if (finish_all(steps)) return true;
-  } else if (!steps.empty()) {
+    if (gtid::take_back(lost) || finish_all(steps)) return true;
+  } else if (!steps.empty() || !lost.empty()) {
     sql_print_warning(
         "%zu XA transactions differ between the binary log and the engines. They are "
         "left "
         "as they are, because some XA statements were not logged. See XA RECOVER.",
-        steps.size());
+        steps.size() + lost.size());
   } else if (prepared.empty()) {
     binlog::remove_marker(kUnloggedMarker);
   }

@@ -7,6 +7,8 @@
 
 #include "variables.h"
 
+#include "mysql5/gtid/format/set.h"
+#include "mysql5/gtid/variables.h"
 #include "mysql5/series.h"
 #include "mysql5/start/directory.h"
 #include "session_number.h"
@@ -23,23 +25,17 @@ const char *cipher_names[] = {
     "aes-128-ofb",  "aes-192-ofb",  "aes-256-ofb",    nullptr};
 
 SessionNumber *cipher, *range_memory;
-char uuid[sizeof "00000000-0000-0000-0000-000000000000"];
 
-/** It stays the same from start to start. It is not MySQL's own, because MySQL refuses to
-follow a server that has its UUID, as one that started on a copy of its directory would.
-*/
+/** Without GTIDs. It stays the same from start to start. It is not MySQL's own, because
+MySQL refuses to follow a server that has its UUID, as one that started on a copy of its
+directory would. */
 void make_uuid(const Directory &directory, const Arguments &arguments) {
   char host[HOSTNAME_LENGTH + 1] = "";
   gethostname(host, HOSTNAME_LENGTH);
   const std::string seed = host + directory.path + '\n' + arguments.value("server-id");
-  uchar digest[MD5_HASH_SIZE];
-  compute_md5_hash(digest, seed.data(), seed.size());
-  char *end = uuid;
-  for (size_t i = 0; i < sizeof digest; i++) {
-    if (i >= 4 && i <= 10 && i % 2 == 0) *end++ = '-';
-    *end++ = _dig_vec_lower[digest[i] >> 4];
-    *end++ = _dig_vec_lower[digest[i] & 15];
-  }
+  gtid::Uuid digest;
+  compute_md5_hash(digest.data(), seed.data(), seed.size());
+  gtid::show_uuid(gtid::text_of(digest));
 }
 
 SHOW_VAR counted_in(const char *name, size_t offset, enum_mysql_show_type type) noexcept {
@@ -74,10 +70,7 @@ void add_variables(const Directory &directory, const Arguments &arguments) {
                               "Has no effect. See optimizer_max_sel_args", 8 << 20,
                               nullptr);
   range_memory = &memory;
-  add_constant("server_uuid", "Tells this server from others", uuid);
-  add_constant("gtid_mode", "MySQL's GTIDs are always off", "OFF");
-  add_constant("enforce_gtid_consistency", "MySQL's GTIDs are always off", "OFF");
-  add_constant("gtid_executed", "Always empty", "");
+  gtid::add_variables();
   add_constant("show_compatibility_56", "The tables of both schemas are there", "OFF");
 }
 
@@ -85,6 +78,7 @@ void complete_variables() {
   if (cipher) cipher->make_room_in_sessions();
   range_memory->make_room_in_sessions();
   add_status_vars(row_counters);
+  gtid::add_counters();
 }
 
 const char *block_encryption_mode(THD *thd) { return cipher_names[cipher->value(thd)]; }

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "mariadb.h"
-#include "my_decimal.h"
-#include "my_time.h"
+#include <my_global.h>
+#include <my_sys.h>
+#include <mysql_com.h>
+#include <decimal.h>
+#include <my_time.h>
 #include "compat56.h"
 
 #include "binary.h"
@@ -15,23 +17,6 @@ namespace {
 
 using mysql5::Bytes;
 using mysql5::Damaged;
-
-enum Type {
-  kSmallObject,
-  kLargeObject,
-  kSmallArray,
-  kLargeArray,
-  kLiteral,
-  kInt16,
-  kUint16,
-  kInt32,
-  kUint32,
-  kInt64,
-  kUint64,
-  kDouble,
-  kString,
-  kOpaque = 15
-};
 
 class Decoder {
  public:
@@ -130,9 +115,10 @@ class Decoder {
 
   std::string string(Bytes data) {
     consume(data.size());
-    if (Well_formed_prefix(&my_charset_utf8mb4_bin, data.data(), data.size()).length() !=
-        data.size())
-      throw Damaged();
+    MY_STRCOPY_STATUS status;
+    my_ci_well_formed_char_length(&my_charset_utf8mb4_bin, data.data(),
+                                  data.data() + data.size(), data.size(), &status);
+    if (status.m_well_formed_error_pos) throw Damaged();
     return data.text();
   }
 
@@ -155,12 +141,15 @@ class Decoder {
   }
 
   static Value decimal(int precision, int scale, Bytes data) {
+    // Each has nine digits.
+    constexpr int kMostGroups = 9;
     const int groups = (precision - scale + 8) / 9 + (scale + 8) / 9;
-    if (!precision || scale > precision || groups > DECIMAL_BUFF_LENGTH ||
+    if (!precision || scale > precision || groups > kMostGroups ||
         size_t(decimal_bin_size(precision, scale)) != data.size())
       throw Damaged();
-    my_decimal number;
-    char digits[DECIMAL_MAX_STR_LENGTH + 1];
+    decimal_digit_t buffer[kMostGroups];
+    decimal_t number = {0, 0, kMostGroups, false, buffer};
+    char digits[9 * kMostGroups + sizeof "-0."];
     int length = sizeof digits;
     if (bin2decimal(reinterpret_cast<const uchar *>(data.data()), &number, precision,
                     scale) ||
@@ -185,64 +174,6 @@ class Decoder {
   size_t m_unread;
 };
 
-size_t with_its_length(size_t bytes) {
-  size_t total = bytes + 1;
-  while (bytes >>= 7) total++;
-  return total;
-}
-
-size_t size_without_type(const Value &value);
-
-size_t container_size(const Value &container) {
-  size_t data = 0, small_only = 0;
-  for (const Value &item : container.items) {
-    const size_t size = size_without_type(item);
-    const bool can_be_inline =
-        item.kind <= Kind::kUnsigned || item.kind == Kind::kBoolean;
-    if (!can_be_inline || size > 4)
-      data += size;
-    else if (size == 4)
-      small_only += size;
-    if (container.is_object()) data += item.name.size();
-  }
-  const auto size_with = [&](size_t width) {
-    const size_t entry = width + 1 + (container.is_object() ? width + 2 : 0);
-    return 2 * width + container.items.size() * entry + data;
-  };
-  const size_t small = size_with(2) + small_only;
-  return small <= UINT16_MAX ? small : size_with(4);
-}
-
-size_t size_without_type(const Value &value) {
-  const int64_t number = value.integer;
-  switch (value.kind) {
-    case Kind::kObject:
-    case Kind::kArray:
-      return container_size(value);
-    case Kind::kNull:
-    case Kind::kBoolean:
-      return 1;
-    case Kind::kSigned:
-      return number == int16_t(number) ? 2 : number == int32_t(number) ? 4 : 8;
-    case Kind::kUnsigned:
-      return number == uint16_t(number) ? 2 : number == uint32_t(number) ? 4 : 8;
-    case Kind::kDouble:
-      return 8;
-    case Kind::kString:
-      return with_its_length(value.text.size());
-    case Kind::kOpaque:
-      return 1 + with_its_length(value.text.size());
-    case Kind::kDecimal: {
-      my_decimal decimal;
-      str2my_decimal(0, value.text.data(), value.text.size(), &my_charset_latin1,
-                     &decimal);
-      return 1 + with_its_length(2 + decimal_bin_size(decimal.precision(), decimal.frac));
-    }
-    default:
-      return 1 + with_its_length(8);
-  }
-}
-
 }  // namespace
 
 Value decode(Bytes binary) {
@@ -250,8 +181,6 @@ Value decode(Bytes binary) {
   if (!binary.size()) return Value();
   return Decoder(binary.size()).value(binary.number(0, 1), binary.from(1), 0);
 }
-
-size_t encoded_size(const Value &value) { return 1 + size_without_type(value); }
 
 }  // namespace json
 }  // namespace outrider

@@ -12,11 +12,25 @@ bytes. */
 namespace outrider {
 namespace json {
 
+enum BinaryType {
+  kSmallObject,
+  kLargeObject,
+  kSmallArray,
+  kLargeArray,
+  kLiteral,
+  kInt16,
+  kUint16,
+  kInt32,
+  kUint32,
+  kInt64,
+  kUint64,
+  kDouble,
+  kString,
+  kOpaque = 15
+};
+
 /** Throws mysql5::Damaged. */
 Value decode(mysql5::Bytes binary);
-
-/** How many bytes the value would take in that form. */
-size_t encoded_size(const Value &value);
 
 }  // namespace json
 }  // namespace outrider

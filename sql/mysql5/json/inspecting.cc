@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "binary.h"
+#include "encode.h"
 #include "call.h"
 #include "key.h"
 #include "parse.h"
@@ -191,7 +191,7 @@ bool length(Call &call, Value *result) {
 }
 
 bool storage_size(Call &call, Value *result) {
-  return call.document(0, result) && give(encoded_size(*result), result);
+  return call.document(0, result) && give(encode(*result).size(), result);
 }
 
 bool keys(Call &call, Value *result) {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "mariadb.h"
+#include <my_global.h>
 #include "m_string.h"
 #include "my_sys.h"
 

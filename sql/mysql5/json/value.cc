@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "mariadb.h"
-#include "sql_class.h"
-#include "sql_time.h"
+#include <my_global.h>
+#include <my_time.h>
 
 #include "value.h"
 
 #include <algorithm>
+
+// Its header cannot be part of mariadb-binlog.
+longlong pack_time(const MYSQL_TIME *time);
 
 namespace outrider {
 namespace json {

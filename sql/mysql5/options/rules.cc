@@ -48,6 +48,11 @@ Verdict only_at(const Option &option, const Rule &rule) {
   return {{}, "", rule.reason};
 }
 
+Verdict switch_or(const Option &option, const Rule &rule) {
+  if (!option.has_value || option.is_one_of("0|OFF|FALSE|1|ON|TRUE")) return {};
+  return only_at(option, rule);
+}
+
 /** log and log-slow-queries: a switch with an optional file. */
 Verdict query_log(const Option &option, const Rule &rule) {
   const std::string name = rule.detail;
@@ -169,18 +174,14 @@ Verdict plugins(const Option &option, const Rule &) {
 const char kTuning[] = "it only tunes MySQL";
 const char kObsolete[] = "it is obsolete";
 const char kLogging[] = "it only changes what is logged";
-const char kNoGtid[] = "MySQL's GTIDs do not exist here; replicate by file and position";
 const char kNoProxy[] =
     "it changes whose privileges a login gets, and does not exist here";
 const char kNoKeyring[] = "there is no keyring; decrypt the tables on 5.7";
-const char kPositionInFile[] =
-    "a replica's position is kept in files; on 5.7, stop the replica and SET GLOBAL it "
-    "to FILE";
 
 // Nothing about durability, security or replication may be `ignored`.
 // clang-format off
 const Rule kRules[] = {
-  // Replication
+  // Replication. gtids.cc reads what is said of GTIDs and of the safe position.
   {"binlog-group-commit-sync-delay", ignored, "it only tunes; see binlog_commit_wait_usec", nullptr},
   {"binlog-group-commit-sync-no-delay-count", ignored, "it only tunes; see binlog_commit_wait_count", nullptr},
   {"binlog-gtid-simple-recovery", implied, nullptr, nullptr},
@@ -189,10 +190,10 @@ const Rule kRules[] = {
   {"binlog-transaction-dependency-history-size", ignored, kTuning, nullptr},
   {"binlog-transaction-dependency-tracking", ignored, kTuning, nullptr},
   {"binlogging-impossible-mode", renamed, "binlog-error-action", nullptr},
-  {"enforce-gtid-consistency", only_at, kOff, kNoGtid},
+  {"enforce-gtid-consistency", switch_or, "WARN|2", "it is ON, OFF or WARN"},
   {"group-replication*", only_at, kOff, "there is no Group Replication; see Galera"},
   {"gtid-executed-compression-period", ignored, kTuning, nullptr},
-  {"gtid-mode", only_at, kOff, kNoGtid},
+  {"gtid-mode", only_at, "0|OFF|FALSE|3|ON", "it is ON or OFF here; finish the change of mode on MySQL"},
   {"innodb-replication-delay", only_at, "0", "it does not exist; see MASTER_DELAY"},
   {"log-bin-trust-routine-creators", renamed, "log-bin-trust-function-creators", nullptr},
   {"log-bin-use-v1-row-events", implied, nullptr, nullptr},
@@ -201,19 +202,20 @@ const Rule kRules[] = {
   {"log-update", refused, "the update log does not exist; use log-bin", nullptr},
   {"master-connect-retry", refused, "use CHANGE MASTER TO", nullptr},
   {"master-host", refused, "use CHANGE MASTER TO", nullptr},
-  {"master-info-repository", only_at, "FILE", kPositionInFile},
+  {"master-info-repository", only_at, "FILE|TABLE", "it is FILE or TABLE"},
   {"master-password", refused, "use CHANGE MASTER TO", nullptr},
   {"master-port", refused, "use CHANGE MASTER TO", nullptr},
   {"master-ssl*", refused, "use CHANGE MASTER TO", nullptr},
   {"master-user", refused, "use CHANGE MASTER TO", nullptr},
-  {"relay-log-info-repository", only_at, "FILE", kPositionInFile},
+  {"relay-log-info-repository", only_at, "FILE|TABLE", "it is FILE or TABLE"},
   {"rpl-recovery-rank", ignored, kObsolete, nullptr},
   {"rpl-semi-sync-master-wait-for-slave-count", only_at, "1", "a commit waits for one replica only"},
   {"server-id-bits", only_at, "32", "all 32 bits of a server id count"},
-  {"session-track-gtids", only_at, kOff, kNoGtid},
+  {"session-track-gtids", only_at, kOff, "a session is not told its GTIDs; read gtid_executed"},
   {"simplified-binlog-gtid-recovery", implied, nullptr, nullptr},
   {"slave-parallel-type", ignored, "it only tunes; see slave_parallel_mode", nullptr},
   {"slave-preserve-commit-order", implied, nullptr, nullptr},
+  {"slave-safe-position", switch_or, "ON", "it is ON or OFF"},
   {"slave-skip-errors", skipped_errors, nullptr, nullptr},
   {"slave-type-conversions", conversions, nullptr, nullptr},
   {"sql-bin-update-same", ignored, kObsolete, nullptr},

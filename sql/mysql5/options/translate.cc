@@ -6,6 +6,7 @@
 #include <map>
 
 #include "../series.h"
+#include "gtids.h"
 #include "rules.h"
 
 namespace outrider {
@@ -41,6 +42,7 @@ Translation translate(Arguments *arguments) {
   for (const Option &option : arguments->options) last[as_ruled(option).name] = &option;
 
   Translation result;
+  read_gtid_options(*arguments, &result);
   std::vector<Option> translated;
   for (const Option &given : arguments->options) {
     const Option option = as_ruled(given);

@@ -104,7 +104,6 @@ void enter_57_mode(Arguments *arguments) {
   use_found_certificates(directory, asks_for_tls, arguments);
   name_logs_after_host(directory, arguments);
   arguments->add_overrides({"mysql-compat=5.7"});
-  add_gtid_purged();
   add_variables(directory, *arguments);
   if (only_prints(*arguments) || enter_stage(directory, arguments)) return;
 

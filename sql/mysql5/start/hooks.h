@@ -17,8 +17,5 @@ void before_serving();
 /** Time zones and accounts are loaded, and no client or replica has run yet. */
 void before_first_statement();
 
-/** In sys_vars.cc. Only in 5.7 mode, because tools take the variable to mean MySQL. */
-void add_gtid_purged();
-
 }  // namespace mysql5
 }  // namespace outrider

@@ -1,23 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "mariadb.h"
 #include "sql_class.h"
-#include "slave.h"
 #include "sql_plugin.h"
 #include "sql_udf.h"
 
 #include "check.h"
 
-#include <fstream>
-
 #include "mysql5/files.h"
+#include "replica.h"
 #include "upgrade.h"
 
 namespace outrider {
 namespace mysql5 {
 
 namespace {
-
-const char kStop[] = "STOP SLAVE; ";
 
 bool is_loaded(const std::string &plugin, int type) {
   const LEX_CSTRING name = {plugin.c_str(), plugin.size()};
@@ -82,40 +78,6 @@ void check_prepared_xa(const Check &check) {
     if (check.report.visit("XA transaction " + row[3]))
       check.report.refuse("it is prepared, and its locks could stop the upgrade",
                           "XA COMMIT " + row[3] + "; (or XA ROLLBACK)");
-}
-
-/** Counts from 1. The first line of these files says how many lines they have. */
-std::string line_of(const std::string &path, int number) {
-  std::ifstream file(path);
-  std::string line;
-  while (number-- && getline(file, line)) {
-  }
-  return file ? line : "";
-}
-
-void check_replica(const Check &check) {
-  Sql &sql = check.sql;
-  if (!check.report.visit("Replication")) return;
-  if (check.has_data &&
-      sql.attempt("SELECT 1 FROM mysql.slave_master_info WHERE Host <> ''") &&
-      !sql.rows.empty())
-    check.report.refuse("the replica's position is in a table, and would be dropped",
-                        std::string(kStop) +
-                            "SET GLOBAL master_info_repository = 'FILE', "
-                            "relay_log_info_repository = 'FILE';");
-
-  const int kAutoPositionLine = 23, kWorkersLine = 7;
-  if (line_of(resolve(master_info_file, check.real_directory), kAutoPositionLine) == "1")
-    check.report.refuse(
-        "the replica finds its position by MySQL's GTIDs",
-        std::string(kStop) + "CHANGE MASTER TO MASTER_AUTO_POSITION = 0;");
-  const std::string workers =
-      line_of(resolve(relay_log_info_file, check.real_directory), kWorkersLine);
-  if (!workers.empty() && workers != "0")
-    check.report.refuse(
-        "the replica applies in parallel, so it may be past its position",
-        std::string(kStop) +
-            "SET GLOBAL slave_parallel_workers = 0; START SLAVE; STOP SLAVE;");
 }
 
 }  // namespace

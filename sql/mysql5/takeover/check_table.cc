@@ -8,6 +8,7 @@
 #include <fstream>
 
 #include "mysql5/files.h"
+#include "mysql5/gtid/mode.h"
 #include "rehearsal.h"
 #include "upgrade.h"
 
@@ -94,6 +95,10 @@ void check_table(const Check &check, const Object &table) {
     return;
   }
   if (!check.has_data) return;
+  if (facts.has_json && gtid::settings.wants_gtids &&
+      sql.run("SHOW INDEX FROM " + name + " WHERE Non_unique = 0").empty())
+    report.note(
+        "it has JSON and no key, so a MySQL replica of this server may not find its rows");
   const bool is_outdated = !needs_copy(facts) && !is_up_to_date(sql, table);
   if (is_outdated && cannot_be_copied(facts))
     rehearse_repair(check, table);

@@ -8,6 +8,7 @@
 #include "layout.h"
 #include "mysql5/files.h"
 #include "mysql5/start/initialize.h"
+#include "replica.h"
 #include "room.h"
 
 namespace outrider {
@@ -96,6 +97,7 @@ void upgrade(Report &report) {
   // InnoDB logs errors about the tables of its statistics until they are upgraded.
   const std::string keeps_statistics = sql.run("SELECT @@innodb_stats_persistent")[0][0];
   sql.run("SET GLOBAL innodb_stats_persistent = 0");
+  carry_replication_over(sql);
   upgrade_system_tables(sql);
   sql.run("SET GLOBAL innodb_stats_persistent = " + keeps_statistics);
   // Otherwise ALTER deletes a MyISAM table before its copy is synced.
