@@ -127,8 +127,8 @@ def mysql_template(build_dir, mysql57, tmp_path_factory):
 
 @pytest.fixture
 def new_site(request, build_dir, mysql57, mysql_template, tmp_path, cleanup):
-    def create(name="site", parent=tmp_path):
-        shutil.copytree(mysql_template, parent / name)
+    def create(name="site", parent=tmp_path, template=mysql_template):
+        shutil.copytree(template, parent / name)
         variant = request.config.getoption("variant")
         site = Site(build_dir, variant, mysql57, parent / name, tmp_path)
         cleanup.callback(site.mysql.kill)

@@ -15,7 +15,7 @@ from lib.command import Stop, run_main
 from rig import disks
 from rig.server import VARIANTS, Server
 
-from . import chain
+from . import chain, topology
 from .configuration import (
     CHOICES,
     INGREDIENTS,
@@ -35,6 +35,9 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--variant", choices=VARIANTS, default="release")
     parser.add_argument(
         "--mysqld", action="append", default=[], metavar="OPTION", help="for the primary"
+    )
+    parser.add_argument(
+        "--gtids", choices=topology.ROLES, help="cut that member of a topology with MySQL 5.7"
     )
     for name, choices in [*CHOICES.items(), *SETTINGS.items()]:
         parser.add_argument(
@@ -57,17 +60,27 @@ def parse_arguments() -> argparse.Namespace:
 
 def configuration_of(seeds: list[int], arguments: argparse.Namespace) -> Configuration:
     pinned = {name: value for name in [*CHOICES, *SETTINGS] if (value := getattr(arguments, name))}
+    if arguments.gtids:
+        pinned |= {"tables": "dynamic", "layout": "together"}
+        pinned |= {"encryption": "off", "semi_sync": "off"}
     return Configuration.of(seeds[0], pinned)
 
 
 def run_chain(
-    setup: Setup, template: Server, arguments: argparse.Namespace, seeds: list[int]
+    setup: Setup,
+    template: Server | topology.Templates,
+    arguments: argparse.Namespace,
+    seeds: list[int],
 ) -> list[chain.Outcome]:
     outcomes = []
     ingredients = ingredients_without(arguments.without)
     keep = arguments.keep or setup.build_dir / "power-cuts"
     configuration = configuration_of(seeds, arguments)
-    with closing(chain.run(setup, template, configuration, ingredients, seeds, keep)) as cuts:
+    if isinstance(template, Server):
+        cuts = chain.run(setup, template, configuration, ingredients, seeds, keep)
+    else:
+        cuts = topology.run(setup, template, configuration, arguments.gtids, seeds, keep)
+    with closing(cuts):
         for outcome in cuts:
             print(f"{outcome}\n", end="", flush=True)
             outcomes.append(outcome)
@@ -114,7 +127,8 @@ def main() -> None:
     simdisk = build_dir / "tools" / "disk" / "simdisk"
     with tempfile.TemporaryDirectory(prefix="power-cuts-") as scratch:
         setup = Setup(build_dir, arguments.variant, simdisk, Path(scratch), arguments.mysqld)
-        job = partial(run_chain, setup, setup.create_template(), arguments)
+        template = topology.Templates.create(setup) if arguments.gtids else setup.create_template()
+        job = partial(run_chain, setup, template, arguments)
         with multiprocessing.Pool(arguments.jobs, prepare_worker) as pool:
             outcomes = [outcome for some in pool.imap_unordered(job, work) for outcome in some]
 

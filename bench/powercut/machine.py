@@ -94,6 +94,25 @@ class Setup:
         ]
 
 
+def cut_power(server: Server, its_disks: Sequence[disks.Disk], seed: int) -> int:
+    """Also brings the disks back. Returns how many blocks went back to an older version."""
+    # The server dies while its I/O waits: in a real cut it could not react to an I/O error.
+    for disk in its_disks:
+        disk.hold()
+    try:
+        # Lets it submit the writes that it was about to, which the cut may then tear.
+        time.sleep(0.01)
+        server.send_signal(signal.SIGKILL)
+    finally:
+        reverted = sum(disk.cut_power(2 * seed + n) for n, disk in enumerate(its_disks))
+    status = server.wait_for_exit()
+    for disk in its_disks:
+        disk.restore_power()
+    if status != -signal.SIGKILL:
+        raise Stop(f"the server had already ended with {status}:\n{server.log_tail()}")
+    return reverted
+
+
 class Machine:
     def __init__(
         self,
@@ -177,22 +196,7 @@ class Machine:
         return sql
 
     def cut_power(self, seed: int) -> int:
-        """Also brings the disks back. Returns how many blocks went back to an older version."""
-        # The server dies while its I/O waits: in a real cut it could not react to an I/O error.
-        for disk in self._disks:
-            disk.hold()
-        try:
-            # Lets it submit the writes that it was about to, which the cut may then tear.
-            time.sleep(0.01)
-            self.primary.send_signal(signal.SIGKILL)
-        finally:
-            reverted = sum(disk.cut_power(2 * seed + n) for n, disk in enumerate(self._disks))
-        status = self.primary.wait_for_exit()
-        for disk in self._disks:
-            disk.restore_power()
-        if status != -signal.SIGKILL:
-            raise Stop(f"the server had already ended with {status}:\n{self.primary.log_tail()}")
-        return reverted
+        return cut_power(self.primary, self._disks, seed)
 
     def old_copies(self) -> list[str]:
         """What TRUNCATE and rebuilds have not removed."""

@@ -102,10 +102,11 @@ def require_same(replica: Session, primary: Session) -> None:
 class WriteLoad:
     """Nothing that it does can be applied twice, or left out, without showing in the tables."""
 
-    def __init__(self, sql: Session, seed: int) -> None:
+    def __init__(self, sql: Session, seed: int, has_only_rows: bool = False) -> None:
         self.acknowledged: set[int] = set()
         self.password = "first"
         self._seed = seed
+        self._has_only_rows = has_only_rows
         self._numbers = itertools.count(1)
         self._stop = threading.Event()
         self._threads: list[threading.Thread] = []
@@ -117,7 +118,7 @@ class WriteLoad:
 
     def start(self, server: Server) -> None:
         self._stop.clear()
-        steps = [self._transaction, self._transaction, self._transaction, self._xa, self._define]
+        steps = [self._transaction] * 3 + ([] if self._has_only_rows else [self._xa, self._define])
         self._threads = [
             threading.Thread(target=self._work, args=(server.connect(), step), daemon=True)
             for step in steps

@@ -21,11 +21,11 @@ def require_password(load, *members):
         assert login(member.server, "clerk", load.password)
 
 
-def test_a_replica_is_swapped_killed_promoted_and_demoted(new_member, seed):
-    dice = random.Random(seed)
+def test_a_replica_is_swapped_killed_promoted_and_demoted(new_member):
+    dice = random.Random(1)
     first, second = new_member().on_mysql(), new_member().on_mysql()
     second.follow(first)
-    load = WriteLoad(first.sql, seed)
+    load = WriteLoad(first.sql, 1)
     load.start(first.server)
     load.wait_for_commits(100)
     # A takeover refuses a prepared transaction, so MySQL stops between two of them.
@@ -84,10 +84,9 @@ def test_a_primary_is_swapped_and_its_replicas_come_back(new_member):
 
 
 @pytest.mark.parametrize("sides", ["ours first", "MySQL first", "both ours"])
-def test_semi_sync(new_member, sides):
-    primary, replica = new_member(), new_member()
-    (primary.on_mysql if sides == "MySQL first" else primary.on_outrider)(*SEMI_SYNC)
-    (replica.on_mysql if sides == "ours first" else replica.on_outrider)(*SEMI_SYNC)
+def test_semi_sync(new_member, new_ours, sides):
+    primary = new_member().on_mysql(*SEMI_SYNC) if sides == "MySQL first" else new_ours(*SEMI_SYNC)
+    replica = new_member().on_mysql(*SEMI_SYNC) if sides == "ours first" else new_ours(*SEMI_SYNC)
     replica.sql("SET GLOBAL rpl_semi_sync_slave_enabled = 1")
     primary.sql("SET GLOBAL rpl_semi_sync_master_enabled = 1")
     replica.follow(primary)

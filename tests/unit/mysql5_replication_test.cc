@@ -15,7 +15,7 @@ TEST(StatusVariables, AreRecodedWithTheSameLength) {
                       'u', 1, 'h',  128, 1, 2, 3, 129, 1, 2, 3, 4, 5, 6, 7,  8};
   recode_for_mysql(variables.data(), variables.size());
   EXPECT_EQ(variables, (Buffer{0,   0, 0,   0,  4, 1, 1, 0,  0, 0,   0, 0, 0, 0, 11, 1,
-                               'u', 1, 'h', 13, 1, 2, 3, 16, 1, 129, 3, 4, 5, 6, 7,  8}));
+                               'u', 1, 'h', 13, 1, 2, 3, 16, 1, 254, 3, 4, 5, 6, 7,  8}));
 }
 
 TEST(StatusVariables, AListOfDatabasesEndsWithinItsEvent) {

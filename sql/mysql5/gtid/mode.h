@@ -34,7 +34,7 @@ extern Counters counters;
 enum Error : unsigned {
   kMalformedSet = 1772,
   kMalformedGtid = 1774,
-  kInsideTransaction = 1768,
+  kInsideTransaction = 1766,
   kInsideRoutine = 1765,
   kPositionWithAutoPosition = 1776,
   kAutoPositionNeedsGtids = 1777,
@@ -47,7 +47,7 @@ enum Error : unsigned {
   kExecutedIsNotEmpty = 1840,
   kSkipCounterWithGtids = 1858,
   kWaitNeedsGtids = 3062,
-  kWaitsForOwnGtid = 3063,
+  kWaitsForOwnGtid = 3173,
 };
 
 /** Gives the current session the error. @return true */

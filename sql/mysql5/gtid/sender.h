@@ -30,6 +30,7 @@ class Sender {
   /** @param reader  is at the event's end */
   Verdict see_event(String *packet, size_t offset, const IO_CACHE &reader);
 
+  bool speaks_mysql() const { return m_speaks_mysql; }
   const char *failure() const { return m_failure; }
 
  private:

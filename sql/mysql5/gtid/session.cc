@@ -41,6 +41,9 @@ bool changes_nothing(THD *thd) {
     case SQLCOM_CHANGE_DB:
     case SQLCOM_EMPTY_QUERY:
       return true;
+    // Upstream counts it among the SHOW statements.
+    case SQLCOM_BINLOG_BASE64_EVENT:
+      return false;
     default:
       return sql_command_flags[lex->sql_command] & CF_STATUS_COMMAND;
   }
@@ -121,8 +124,8 @@ void Statement::end() {
   THD *thd = m_thd;
   const Claim claim = ledger().claim_of(thd);
   const bool is_open = claim.state == Claim::kHeld || claim.state == Claim::kLost;
-  if (!is_open || thd->is_error() || thd->in_active_multi_stmt_transaction()) return;
-  if (thd->lex->sql_command == SQLCOM_ROLLBACK) return ledger().abandon(thd);
+  if (!is_open || thd->in_active_multi_stmt_transaction()) return;
+  if (thd->is_error() || thd->lex->sql_command == SQLCOM_ROLLBACK) return ledger().abandon(thd);
   if (thd->in_multi_stmt_transaction_mode() && thd->lex->sql_command != SQLCOM_COMMIT &&
       !(sql_command_flags[thd->lex->sql_command] & CF_IMPLICIT_COMMIT_END))
     return;

@@ -18,7 +18,8 @@ enum : uint8_t {
   kUpdatedTables = 9,
   kInvoker = 11,
   kOurMicroseconds = 128,
-  kXid = 129
+  kXid = 129,
+  kUnknownToAll = 254
 };
 
 /** Of the four bytes of flags, those that mean the same to MySQL. */
@@ -73,7 +74,7 @@ void recode_for_mysql(uint8_t *variables, size_t length) {
       // code.
       *code = kExplicitTimestampDefaults;
       value[0] = has_explicit_defaults;
-      value[1] = kXid;
+      value[1] = kUnknownToAll;
       return;
     }
     code = value + size;

@@ -1,0 +1,159 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""One group in, one group out; and a safe position where there are no GTIDs."""
+
+import random
+
+import pytest
+from binlogs import wait_for
+from following import attach, catch_up
+
+from rig import topology
+from rig.topology import WriteLoad
+
+each_applier = pytest.mark.parametrize("workers", [0, 4])
+NO_GTIDS = "--gtid-mode=OFF"
+
+
+@each_applier
+@pytest.mark.parametrize("option", ["replicate-ignore-db", "binlog-ignore-db"])
+def test_what_is_filtered_out_keeps_its_gtid(mysql, new_ours, new_member, workers, option):
+    ours = new_ours(f"--{option}=test", f"--slave-parallel-workers={workers}").follow(mysql)
+    # Its own replicas must get each GTID too.
+    below = new_member().on_mysql().follow(ours)
+    load = WriteLoad(mysql.sql, 1)
+    load.start(mysql.server)
+    load.wait_for_commits(150)
+    load.stop()
+    topology.catch_up(ours.sql, mysql.sql)
+    topology.catch_up(below.sql, ours.sql)
+    assert mysql.executed() == ours.executed() == below.executed()
+    assert bool(ours.sql("SHOW TABLES")) == (option == "binlog-ignore-db")
+    assert ours.sql.status("Mysql_compat_empty_groups") > 100
+
+
+@each_applier
+def test_a_transaction_is_skipped_with_gtid_next(mysql, new_ours, workers):
+    ours = new_ours(f"--slave-parallel-workers={workers}").follow(mysql)
+    mysql.sql("CREATE TABLE t (a INT KEY)")
+    topology.catch_up(ours.sql, mysql.sql)
+    for statement in "SET sql_log_bin = 0", "INSERT INTO t VALUES (1)", "CREATE VIEW v AS SELECT 1":
+        ours.sql(statement)
+    ours.sql("SET sql_log_bin = 1")
+    for statement in "INSERT t VALUES (1), (2)", "CREATE VIEW v AS SELECT 2", "INSERT t VALUES (3)":
+        mysql.sql(statement)
+    for number, error in (2, 1062), (3, 1050):
+        assert ours.error("SQL")[0] == error
+        # A restart must not take the failure for a statement that a crash cut short.
+        ours.on_outrider(f"--slave-parallel-workers={workers}")
+        assert ours.error("SQL")[0] == error
+        for statement in f"SET gtid_next = '{mysql.uuid()}:{number}'", "BEGIN", "COMMIT":
+            ours.sql(statement)
+        ours.sql("SET gtid_next = AUTOMATIC")
+        ours.sql("START SLAVE")
+    topology.catch_up(ours.sql, mysql.sql)
+    assert ours.executed() == mysql.executed()
+    assert ours.sql("SELECT a FROM t") == ((1,), (3,))
+
+
+def test_a_memory_table_makes_no_errant_gtid(mysql, ours):
+    ours.follow(mysql)
+    for table in "applied", "looked_at":
+        mysql.sql(f"CREATE TABLE {table} (a INT) ENGINE = MEMORY")
+    topology.catch_up(ours.sql, mysql.sql)
+    ours.on_outrider("--super-read-only")
+    mysql.sql("INSERT INTO applied VALUES (1)")
+    ours.require_same_as(mysql)
+    assert ours.executed() == mysql.executed()
+
+
+@each_applier
+@pytest.mark.parametrize("options", [[], [NO_GTIDS]], ids=["GTIDs", "positions"])
+def test_stops_and_retries(new_member, new_ours, workers, options):
+    primary = new_member().on_mysql(*options)
+    ours = new_ours(*options, f"--slave-parallel-workers={workers}", "--max-relay-log-size=8K")
+    attach(ours.sql, None, primary.sql, primary.server)
+    load, dice = WriteLoad(primary.sql, 1), random.Random(1)
+    load.start(primary.server)
+    for _ in range(12):
+        ours.sql(f"STOP SLAVE {dice.choice(['', 'IO_THREAD', 'SQL_THREAD'])}")
+        load.wait_for_commits(40)
+        ours.sql("START SLAVE")
+        load.wait_for_commits(dice.randrange(10))
+    load.stop()
+    catch_up(ours.sql, primary.sql)
+    assert topology.contents(ours.sql) == topology.contents(primary.sql)
+    assert ours.executed() == primary.executed()
+    assert ours.sql.status("Mysql_compat_groups_translated") > 480
+
+
+def create_counter(primary):
+    primary.sql("CREATE TABLE counter (n INT)")
+    primary.sql("INSERT INTO counter VALUES (0)")
+    primary.sql("CREATE TABLE history (n INT)")
+
+
+def count_on(primary, times):
+    for _ in range(times):
+        primary.sql("UPDATE counter SET n = n + 1")
+        primary.sql("INSERT INTO history SELECT n FROM counter")
+
+
+@pytest.mark.parametrize("is_safe", [True, False])
+def test_a_stale_position_file_repeats_nothing(new_member, new_ours, is_safe):
+    primary = new_member().on_mysql(NO_GTIDS)
+    options = NO_GTIDS, "--skip-relay-log-recovery", f"--slave-safe-position={is_safe:d}"
+    ours = new_ours(*options)
+    attach(ours.sql, None, primary.sql, primary.server)
+    create_counter(primary)
+    catch_up(ours.sql, primary.sql)
+    # This is what a power cut leaves of a file that is not synced.
+    file = ours.site.datadir / "relay-log.info"
+    stale = file.read_bytes()
+    primary.sql("INSERT INTO history VALUES (-1)")
+    catch_up(ours.sql, primary.sql)
+    ours.server.kill()
+    file.write_bytes(stale)
+    ours.on_outrider(*options)
+    count_on(primary, 3)
+    catch_up(ours.sql, primary.sql)
+    assert (topology.contents(ours.sql) == topology.contents(primary.sql)) == is_safe
+    assert ours.sql.status("Mysql_compat_positions_recovered") == is_safe
+
+
+def test_a_safe_position_follows_rotations_and_change_master(new_member, new_ours):
+    primary = new_member().on_mysql(NO_GTIDS)
+    ours = new_ours(NO_GTIDS)
+    attach(ours.sql, None, primary.sql, primary.server)
+    create_counter(primary)
+
+    def crash_and_compare():
+        ours.server.kill()
+        ours.on_outrider(NO_GTIDS)
+        count_on(primary, 2)
+        catch_up(ours.sql, primary.sql)
+        assert topology.contents(ours.sql) == topology.contents(primary.sql)
+
+    committed = "SELECT MAX(seq_no) >> 36 FROM mysql.gtid_slave_pos"
+    primary.sql("FLUSH BINARY LOGS")
+    wait_for(lambda: ours.sql.value(committed) == 2)
+    primary.sql("PURGE BINARY LOGS TO 'bin.000002'")
+    crash_and_compare()
+
+    ours.sql("STOP SLAVE")
+    primary.sql("RESET MASTER")
+    attach(ours.sql, None, primary.sql, primary.server)
+    crash_and_compare()
+
+
+def test_a_parallel_replica_is_taken_over_without_gtids(new_member):
+    primary, replica = new_member().on_mysql(NO_GTIDS), new_member().on_mysql(NO_GTIDS)
+    attach(replica.sql, None, primary.sql, primary.server)
+    create_counter(primary)
+    count_on(primary, 20)
+    catch_up(replica.sql, primary.sql)
+    replica.sql("STOP SLAVE SQL_THREAD")
+    count_on(primary, 20)
+    replica.on_outrider(NO_GTIDS, "--skip-relay-log-recovery")
+    count_on(primary, 20)
+    catch_up(replica.sql, primary.sql)
+    assert topology.contents(replica.sql) == topology.contents(primary.sql)
