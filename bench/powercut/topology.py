@@ -89,7 +89,7 @@ class _Pair:
         self.ours.log = self.folder / f"ours-{self._starts:02}.log"
         self.ours.launch([*self._options, *options])
 
-    def cut(self, draw: random.Random, outcome: Outcome, *options: str) -> Session:
+    def cut(self, draw: random.Random, outcome: Outcome, load: WriteLoad, *options: str) -> Session:
         """Returns when our server runs again."""
         for _ in range(2 if draw.random() < 0.3 else 1):
             if draw.random() < 0.15:
@@ -99,9 +99,13 @@ class _Pair:
             else:
                 seed = draw.getrandbits(32)
                 outcome.blocks_reverted += cut_power(self.ours, [self.disk], seed)
+            load.stop()
             self.launch_ours(*options)
             time.sleep(draw.uniform(0, 0.6))
-        return self.ours.wait_until_ready()
+        sql = self.ours.wait_until_ready()
+        if "will be fetched again" in self.ours.log.read_text(errors="replace"):
+            outcome.notes.append("lost XA PREPARE")
+        return sql
 
 
 def _cuts(pair: _Pair, role: str, outcomes: Sequence[Outcome]) -> Iterator[None]:
@@ -113,13 +117,17 @@ def _cuts(pair: _Pair, role: str, outcomes: Sequence[Outcome]) -> Iterator[None]
     load = WriteLoad(ours if is_primary else theirs, outcomes[0].seed)
     for outcome in outcomes:
         draw, before = random.Random(outcome.seed), len(load.acknowledged)
+        # A replica that keeps up is idle most of the time.
+        falls_behind = not is_primary and draw.random() < 0.7
+        if falls_behind:
+            ours("STOP SLAVE SQL_THREAD")
         load.start(pair.ours if is_primary else pair.mysql)
         load.wait_for_commits(draw.randrange(10, 150))
-        if not is_primary:
-            load.stop()
-            time.sleep(draw.uniform(0, 0.1))
-        ours = pair.cut(draw, outcome, f"--slave-parallel-workers={draw.choice([0, 4, 4])}")
-        load.stop()
+        if falls_behind:
+            ours("START SLAVE SQL_THREAD")
+            time.sleep(draw.uniform(0, 0.15))
+        workers = f"--slave-parallel-workers={draw.choice([0, 4, 4])}"
+        ours = pair.cut(draw, outcome, load, workers)
         outcome.statements["orders"] = len(load.acknowledged) - before
         if is_primary:
             load.settle(ours)

@@ -15,12 +15,16 @@ COLUMNS = ("u", "a", "b", "c")
 FIRST_NEIGHBOUR = 200_000
 
 
-def load(sql: Session) -> None:
+def create(sql: Session) -> None:
     sql(
         "CREATE TABLE w (id INT PRIMARY KEY, u CHAR(32) NOT NULL, a CHAR(32) NOT NULL,"
         " b CHAR(32) NOT NULL, c CHAR(32) NOT NULL, n INT NOT NULL, pad CHAR(100) NOT NULL,"
         " UNIQUE KEY (u), KEY (a), KEY (b), KEY (c)) CHARSET latin1"
     )
+
+
+def load(sql: Session) -> None:
+    create(sql)
     # A first row keeps InnoDB from sorting the rest into a bulk load.
     sql(insert([0]))
     keys = ", ".join(f"MD5(CONCAT('{column}', 2 * seq))" for column in COLUMNS)

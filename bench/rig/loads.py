@@ -28,7 +28,7 @@ SLAP = "mysqlslap"
 @dataclass(frozen=True)
 class Load:
     name: str
-    # Each is compared with stock.
+    # Each is compared with the baseline.
     contenders: tuple[Contender, ...]
     options: tuple[str, ...]
     # Of sysbench, or SLAP.
@@ -36,6 +36,7 @@ class Load:
     table_rows: int = 10_000
     disks: tuple[str, ...] = ("cloud",)
     clients: tuple[int, ...] = (1, 32)
+    baseline: Contender = STOCK
 
 
 DURABLE = ("--log-bin=log", "--server-id=1", "--binlog-format=ROW", "--sync-binlog=1")
@@ -43,6 +44,12 @@ EVERY_DISK = ("cloud", "volatile", "native")
 
 LOADS = [
     Load("commit", (PREALLOCATE, IN_REDO, UNSAFE), DURABLE, disks=(*EVERY_DISK, "array")),
+    Load(
+        "commit-gtids",
+        (Contender("gtid_mode=ON", options=("--gtid-mode=ON",)),),
+        (*DURABLE, "--mysql-compat=5.7", "--log-slave-updates", "--binlog-in-redo"),
+        baseline=Contender("gtid_mode=OFF"),
+    ),
     Load("group-commit", (OLD_WAY, IN_REDO), DURABLE, SLAP, clients=(1, 5, 10, 20, 30, 50)),
     Load(
         "commit-rotating", (PREALLOCATE, IN_REDO), (*DURABLE, "--max-binlog-size=1M"), clients=(32,)

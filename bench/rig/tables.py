@@ -135,6 +135,15 @@ def _rates_and_syncs(result: Result) -> Row:
     }
 
 
+def _syncs_and_ratio(result: Result) -> Row:
+    return {**_rates_and_syncs(result), "Ratio": gain(result, list(result.servers)[1]).as_ratio()}
+
+
+def _gain_over_mysql(result: Result) -> Row:
+    cells = {server: figure(result, server, "seconds").as_time() for server in result.servers}
+    return {**cells, "Speed-up": gain(result, "Outrider").as_ratio()}
+
+
 def _rates_and_redo(result: Result) -> Row:
     redo = " / ".join(_whole(result, server, "redo_bytes") for server in result.servers)
     return {**_rates(result), "Bytes of redo a commit, stock / ours": redo}
@@ -216,6 +225,8 @@ _CELLS: dict[str, Callable[[Result], Row]] = {
     "accuracy": _accuracy,
     **{load.name: _rates for load in LOADS},
     "group-commit": _rates_and_syncs,
+    "commit-gtids": _syncs_and_ratio,
+    "replica-of-mysql": _gain_over_mysql,
     "commit-rotating": _slow_commits,
     "commit-wide": _rates_and_redo,
     "handlersocket": _rates,

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from . import clients
 from .context import Context
-from .loads import LOADS, STOCK, Contender, Load
+from .loads import LOADS, Contender, Load
 from .peers import MysqlServer
 from .results import Result
 from .server import Server, Session
@@ -59,8 +59,8 @@ def _measure(
 
 def _run(context: Context, load: Load, folder: Path) -> None:
     context.progress(load.name, "loading the table")
-    ours = _template(context, load, STOCK, folder)
-    templates = dict.fromkeys((STOCK, *load.contenders), ours)
+    ours = _template(context, load, load.baseline, folder)
+    templates = dict.fromkeys((load.baseline, *load.contenders), ours)
     for name, prefix in context.mysql.items() if load.name == "commit" else []:
         rival = Contender(name, mysql=prefix)
         templates[rival] = _template(context, load, rival, folder)

@@ -6,6 +6,7 @@ import random
 import pytest
 from binlogs import wait_for
 from following import attach, catch_up
+from switching import error_of
 
 from rig import topology
 from rig.topology import WriteLoad
@@ -108,7 +109,9 @@ def test_a_stale_position_file_repeats_nothing(new_member, new_ours, is_safe):
     catch_up(ours.sql, primary.sql)
     # This is what a power cut leaves of a file that is not synced.
     file = ours.site.datadir / "relay-log.info"
+    ours.sql("STOP SLAVE")
     stale = file.read_bytes()
+    ours.sql("START SLAVE")
     primary.sql("INSERT INTO history VALUES (-1)")
     catch_up(ours.sql, primary.sql)
     ours.server.kill()
@@ -157,3 +160,74 @@ def test_a_parallel_replica_is_taken_over_without_gtids(new_member):
     count_on(primary, 20)
     catch_up(replica.sql, primary.sql)
     assert topology.contents(replica.sql) == topology.contents(primary.sql)
+
+
+def test_a_skipped_group_does_not_move_the_position_past_a_slow_one(mysql, ours):
+    mysql.sql("CREATE TABLE t (a INT KEY)")
+    ours.follow(mysql).require_same_as(mysql)
+    ours.sql("STOP SLAVE SQL_THREAD")
+    mysql.sql("INSERT INTO t VALUES (1)")
+    mysql.sql("INSERT INTO t VALUES (2)")
+    wait_for(lambda: ours.status()["Retrieved_Gtid_Set"] == mysql.executed())
+    for statement in f"SET gtid_next = '{mysql.uuid()}:3'", "INSERT INTO t VALUES (2)":
+        ours.sql(statement)
+    blocker = ours.server.connect()
+    for statement in "SET sql_log_bin = 0", "BEGIN", "INSERT INTO t VALUES (1)":
+        blocker(statement)
+    ours.sql("SET gtid_next = AUTOMATIC")
+    ours.sql("START SLAVE")
+    wait_for(lambda: ours.sql.status("Mysql_compat_groups_skipped"))
+    blocker("COMMIT")
+    assert ours.error("SQL")[0] == 1062
+    blocker("DELETE FROM t WHERE a = 1")
+    ours.sql("START SLAVE")
+    topology.catch_up(ours.sql, mysql.sql, seconds=20)
+
+
+@pytest.mark.parametrize("options", [[], [NO_GTIDS]], ids=["GTIDs", "positions"])
+def test_a_group_from_an_ignored_server_ends_the_relay_log(new_member, new_ours, options):
+    primary, ours = new_member().on_mysql(*options), new_ours(*options)
+    attach(ours.sql, None, primary.sql, primary.server)
+    ours.sql("STOP SLAVE")
+    ours.sql("CHANGE MASTER TO IGNORE_SERVER_IDS = (77)")
+    create_counter(primary)
+    primary.sql("SET GLOBAL server_id = 77")
+    primary.server.connect()("INSERT INTO history VALUES (1)")
+    primary.sql("SET GLOBAL server_id = 1")
+    ours.sql("START SLAVE IO_THREAD")
+    position = primary.sql("SHOW MASTER STATUS")[0][1]
+    wait_for(lambda: ours.status()["Read_Master_Log_Pos"] == position)
+    ours.sql("STOP SLAVE")
+    ours.sql("START SLAVE")
+    catch_up(ours.sql, primary.sql)
+    assert (ours.sql("SELECT * FROM counter"), ours.sql("SELECT * FROM history")) == (((0,),), ())
+
+
+def test_two_connections_bring_the_same_transactions(mysql, new_member, ours):
+    relay = new_member().on_mysql().follow(mysql)
+    for name, member in ("direct", mysql), ("relayed", relay):
+        ours.sql(
+            "CHANGE MASTER %s TO MASTER_HOST = '127.0.0.1', MASTER_PORT = %s,"
+            " MASTER_USER = 'replica', MASTER_PASSWORD = 'pw', MASTER_AUTO_POSITION = 1",
+            name,
+            member.server.port,
+        )
+    ours.sql("SET default_master_connection = direct")
+    load = WriteLoad(mysql.sql, 1)
+    load.start(mysql.server)
+    load.wait_for_commits(200)
+    ours.sql("START ALL SLAVES")
+    load.wait_for_commits(200)
+    load.stop()
+    ours.require_same_as(mysql)
+    assert ours.sql.status("Mysql_compat_groups_skipped") > 0
+
+
+def test_a_refused_change_master_changes_nothing(mysql, ours):
+    mysql.sql("CREATE TABLE t (a INT)")
+    ours.follow(mysql).require_same_as(mysql)
+    ours.sql("STOP SLAVE")
+    before = ours.status()
+    too_long = "x" * 999
+    assert error_of(ours.sql, f"CHANGE MASTER TO MASTER_AUTO_POSITION=0, MASTER_USER='{too_long}'")
+    assert ours.status() == before

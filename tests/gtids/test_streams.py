@@ -189,3 +189,9 @@ def test_a_replica_of_mariadbs_follows_too(ours, new_server):
         ours.sql(statement)
     replication.catch_up(sql, ours.sql)
     assert sql("SELECT a FROM t") == ((1,),)
+
+
+def test_an_alter_is_logged_once(ours):
+    ours.sql("CREATE TABLE t (a INT)")
+    ours.sql("SET STATEMENT binlog_alter_two_phase = 1 FOR ALTER TABLE t ADD INDEX (a)")
+    assert ours.executed().endswith(":1-2")

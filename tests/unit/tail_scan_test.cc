@@ -23,7 +23,7 @@ std::string number(uint64_t value, size_t bytes) {
 
 struct Log {
   std::string bytes = "\xfe\x62in";
-  bool checksums;
+  bool checksums, has_mysql_gtids = false;
   /** Where each transaction ends, and the header. */
   std::vector<size_t> group_ends;
 
@@ -44,7 +44,14 @@ struct Log {
     bytes += text;
   }
 
+  void turn_mysql_gtids_on() {
+    has_mysql_gtids = true;
+    event(kMysqlHead, number(0, 8));
+    group_ends.push_back(bytes.size());
+  }
+
   void gtid(uint64_t commit_id, bool standalone = false) {
+    if (has_mysql_gtids) event(kMysqlGtid, std::string(42, 'g'));
     event(kGtid, number(group_ends.size(), 12) + char((commit_id ? 2 : 0) | standalone) +
                      number(commit_id, 8));
   }
@@ -102,7 +109,10 @@ TEST(BinlogTail, ClosedAndForeignFilesAreLeftAlone) {
 TEST(BinlogTail, AnAppendCutAnywhereEndsAtTheLastWholeTransaction) {
   for (const bool checksums : {true, false}) {
     Log log(checksums);
-    for (unsigned kind = 0; kind < 4; kind++) log.transaction(0, 30, kind);
+    for (unsigned kind = 0; kind < 8; kind++) {
+      if (kind == 4) log.turn_mysql_gtids_on();
+      log.transaction(0, 30, kind % 4);
+    }
     for (size_t size = log.group_ends[0]; size <= log.bytes.size(); size++) {
       const TailScan found = scan_of(log.bytes.substr(0, size));
       ASSERT_EQ(found.verdict, TailScan::kSound) << size;
@@ -115,6 +125,7 @@ TEST(BinlogTail, AnySubsetOfTheLastWritesSectorsIsATail) {
   for (unsigned seed = 0; seed < 3000; seed++) {
     Random random(seed);
     Log log;
+    if (seed % 2) log.turn_mysql_gtids_on();
     for (unsigned writes = random() % 3; writes--;) log.write_commit_group(random);
     const size_t synced = log.bytes.size();
     log.write_commit_group(random);
@@ -136,6 +147,7 @@ TEST(BinlogTail, ALostSectorBeforeLaterWritesIsDamage) {
   for (unsigned seed = 0; seed < 1000; seed++) {
     Random random(seed);
     Log log;
+    if (seed % 2) log.turn_mysql_gtids_on();
     while (log.bytes.size() < 4 * kSector) log.write_commit_group(random);
     const size_t sector = 1 + random() % (log.bytes.size() / kSector - 1);
     for (unsigned writes = 2; writes--;) log.write_commit_group(random);

@@ -91,9 +91,10 @@ bool is_redoing_prepare();
 
 // A replica's connections, in source.cc and source_statements.cc.
 
-/** Before and after relay-log.info is read. */
+/** Before relay-log.info is read, after that, and if there is none. */
 void load_source(Master_info *connection, const char *master_info);
 void recover_position(Master_info *connection);
+void begin_position(Master_info *connection);
 /** Line 23 of master.info, and our own keys at its end. */
 const char *auto_position_line(const Master_info &connection);
 std::string source_keys(const Master_info &connection);
@@ -101,9 +102,10 @@ void close_source(Master_info *connection);
 
 /** For the parser. @return whether CHANGE MASTER has such an option */
 bool take_master_option(THD *thd, const st_mysql_const_lex_string &name, uint64_t value);
-/** Before CHANGE MASTER changes anything. */
-bool change_source(THD *thd, Master_info *connection);
-bool refuses_skip_counter(THD *thd);
+/** Before CHANGE MASTER changes anything, and when it has passed every check. */
+bool refuses_change(THD *thd, const Master_info &connection);
+void change_source(THD *thd, Master_info *connection);
+bool refuses_skip_counter(THD *thd, const Master_info &connection);
 
 /** The further columns of SHOW MASTER STATUS, and of SHOW SLAVE STATUS. */
 void describe_log_status(THD *thd, List<Item> *columns);

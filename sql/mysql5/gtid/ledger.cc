@@ -100,14 +100,14 @@ void Ledger::wait_a_moment(THD *thd, Lock *lock) {
   lock->lock();
 }
 
-Claim::State Ledger::claim(THD *thd, const Gtid &gtid) {
+Claim::State Ledger::claim(THD *thd, const Gtid &gtid, const std::function<bool()> &gives_up) {
   release(thd);
   Lock lock(m_mutex);
   const auto is_pending = [&] {
     return m_known.contains(gtid) && !m_executed.contains(gtid) && !m_lost.contains(gtid);
   };
   while (is_claimed(gtid) || is_pending()) {
-    if (thd->killed) return Claim::kNone;
+    if (thd->killed || (gives_up && gives_up())) return Claim::kNone;
     wait_a_moment(thd, &lock);
   }
   const Claim::State state = m_executed.contains(gtid) ? Claim::kRedundant

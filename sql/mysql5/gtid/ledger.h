@@ -10,6 +10,7 @@ it. */
 
 #include <condition_variable>
 #include <deque>
+#include <functional>
 #include <mutex>
 #include <unordered_map>
 
@@ -59,8 +60,9 @@ class Ledger {
   bool start_from(const Set &purged);
   void mark_lost(const Gtid &gtid);
 
-  /** Waits while another session holds it. @return kNone if the session was killed */
-  Claim::State claim(THD *thd, const Gtid &gtid);
+  /** Waits while another session holds it. 
+  @return kNone if the session was killed, or gave up */
+  Claim::State claim(THD *thd, const Gtid &gtid, const std::function<bool()> &gives_up = {});
   Claim claim_of(const THD *thd) const;
   /** The claim stays, as a spent one. */
   void abandon(const THD *thd);

@@ -94,9 +94,9 @@ std::string next_of(const THD *thd) {
 
 void Statement::begin() {
   THD *thd = m_thd;
-  if (thd->slave_thread || thd->in_sub_stmt) return;
+  if (thd->slave_thread) return;
   m_is_answered = refuses_statement(thd);
-  if (m_is_answered || !was_ever_set || changes_nothing(thd)) return;
+  if (m_is_answered || thd->in_sub_stmt || !was_ever_set || changes_nothing(thd)) return;
   const Claim claim = ledger().claim_of(thd);
   switch (claim.state) {
     case Claim::kNone:

@@ -92,7 +92,7 @@ bool set_purged(THD *thd, const std::string &value) try {
   save_ledger();
   return false;
 } catch (const Damaged &) {
-  return refuse(kMalformedSet, "'" + value.substr(0, 200) + "' is not a set of GTIDs");
+  return refuse(ER_WRONG_VALUE_FOR_VAR, "'" + value.substr(0, 200) + "' is not a set of GTIDs");
 } catch (const mysql5::Failure &failure) {
   return refuse(ER_ERROR_ON_WRITE, failure.what());
 }

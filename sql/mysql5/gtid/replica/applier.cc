@@ -89,16 +89,21 @@ int begin_group(Gtid_log_event *opener, rpl_group_info *group) {
   forget_group(thd);
   // The binary log is the state, so mysql.gtid_slave_pos needs no row.
   group->gtid_pending = false;
-  Gtid gtid = {{}, int64_t(opener->seq_no)};
-  if (!find_uuid(opener->domain_id, &gtid.uuid))
+  Origin origin;
+  if (!find_origin(opener->domain_id, &origin))
     return stop(group, ER_SLAVE_FATAL_ERROR,
                 "The relay log is from an earlier run. RESET SLAVE fetches it again");
-  current.claim = {ledger().claim(thd, gtid), gtid};
+  // Otherwise each of two connections could hold a claim that the other needs first.
+  if (origin.has_other_connections && thd->wait_for_prior_commit())
+    return stop_for_session(group);
+  const Gtid gtid = {origin.uuid, int64_t(opener->seq_no)};
+  const Relay_log_info *applier = group->rli;
+  current.claim = {ledger().claim(thd, gtid, [applier] { return applier->abort_slave; }), gtid};
   current.is_one_statement = opener->flags2 & Gtid_log_event::FL_STANDALONE;
   current.is_xa =
       opener->flags2 & (Gtid_log_event::FL_PREPARED_XA | Gtid_log_event::FL_COMPLETED_XA);
   if (current.claim.state == Claim::kNone) {
-    thd->send_kill_message();
+    my_error(thd->killed ? thd->killed_errno() : ER_QUERY_INTERRUPTED, MYF(0));
     return stop_for_session(group);
   }
   if (current.claim.state == Claim::kRedundant) {
@@ -139,7 +144,10 @@ bool is_unspent(THD *thd) { return ledger().claim_of(thd).state == Claim::kHeld;
 int end_group(Log_event *last, rpl_group_info *group) {
   THD *thd = group->thd;
   Query_log_event *statement = as_statement(last);
-  if (!current.is_skipped) {
+  if (current.is_skipped) {
+    // The position must not pass a group that is still being applied.
+    if (thd->wait_for_prior_commit()) return stop_for_session(group);
+  } else {
     if (commits(last) && is_unspent(thd) && fill_if_empty(thd))
       return stop_for_session(group);
     const bool defines = statement && current.is_one_statement && !current.is_xa;

@@ -73,8 +73,10 @@ std::string cause(const char *action) {
 
 }  // namespace
 
+bool is_translated(const Master_info &connection) { return connection.source->is_translated; }
+
 ulonglong advance_for(const Master_info &connection, const uchar *event, ulonglong stock) {
-  if (!connection.source->is_translated || !stock) return stock;
+  if (!is_translated(connection) || !stock) return stock;
   return distance_to(uint4korr(event + LOG_POS_OFFSET), connection.master_log_pos);
 }
 
@@ -246,7 +248,7 @@ void Receiver::relay_group(const Event &last) {
                is_on() ? "The primary sent a transaction with no GTID, but gtid_mode is ON"
                        : "The primary's position is too large for slave_safe_position"};
   const uint32_t domain =
-      is_on() ? domain_of(m_group->gtid().uuid) : position_domain(*m_connection);
+      is_on() ? domain_of(m_group->gtid().uuid, *m_connection) : position_domain(*m_connection);
   try {
     relay(m_group->opener(domain, number, &m_runs));
     relay_held_events();

@@ -65,6 +65,8 @@ class Receiver {
 /** @return the packet that asks for events by GTID, or nothing */
 std::string dump_request(const Master_info &connection);
 
+bool is_translated(const Master_info &connection);
+
 /** How far an event that is being relayed moves the position in the primary's log.
 @param stock  upstream's answer, which goes by the event's length */
 ulonglong advance_for(const Master_info &connection, const uchar *event, ulonglong stock);

@@ -19,13 +19,9 @@ namespace {
 thread_local bool is_redoing, was_already_done;
 
 RunningStatement note_of(const Query_log_event &statement, const Gtid &gtid) {
-  // MySQL logs DROP TABLE in its own words, and other statements as they were written.
   const std::string text(statement.query, statement.q_len);
-  size_t start = text.find_first_not_of(" \t\r\n");
-  while (start != std::string::npos && !text.compare(start, 2, "/*") &&
-         (start = text.find("*/", start)) != std::string::npos)
-    start = text.find_first_not_of(" \t\r\n", start + 2);
-  const bool drops = start != std::string::npos && !strncasecmp(&text[start], "DROP", 4);
+  // Any kind of comment may come before the word, or around it.
+  const bool drops = strcasestr(text.c_str(), "DROP");
   return {gtid, statement.server_id, my_checksum(0, text.data(), text.size()), drops};
 }
 
@@ -50,6 +46,7 @@ bool recovery_leaves_out(Log_event *event) {
   thd->variables.server_id = global_system_variables.server_id;
   event->server_id = uint32(thd->variables.server_id);
   const RunningStatement logged = note_of(*static_cast<Query_log_event *>(event), {});
+  const bool is_drop = !strncmp(static_cast<Query_log_event *>(event)->query, "DROP", 4);
   bool may_be_part = false;
   for (const RunningStatement &noted : interrupted_statements()) {
     if (noted.checksum == logged.checksum) {
@@ -57,7 +54,7 @@ bool recovery_leaves_out(Log_event *event) {
       thd->variables.server_id = event->server_id = noted.server_id;
       return false;
     }
-    may_be_part |= noted.drops && logged.drops;
+    may_be_part |= noted.drops && is_drop;
   }
   return may_be_part;
 }

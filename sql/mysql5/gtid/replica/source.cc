@@ -26,8 +26,8 @@ constexpr int kUuidLine = 19, kAutoPositionLine = 23;
 constexpr int kOffsetBits = 36;
 constexpr uint32_t kPositionDomains = 0xf0000000;
 
-std::mutex uuids_mutex;
-std::vector<Uuid> uuids;
+std::mutex origins_mutex;
+std::vector<Origin> origins;
 
 /** It differs from run to run, so that an old relay log is found out. */
 uint32_t first_domain() {
@@ -85,18 +85,21 @@ void fetch_again(Master_info *connection) {
 
 std::shared_ptr<Source> new_source() { return std::make_shared<Source>(); }
 
-uint32_t domain_of(const Uuid &uuid) {
-  const std::lock_guard<std::mutex> lock(uuids_mutex);
-  const size_t place = std::find(uuids.begin(), uuids.end(), uuid) - uuids.begin();
-  if (place == uuids.size()) uuids.push_back(uuid);
+uint32_t domain_of(const Uuid &uuid, const Master_info &connection) {
+  const uint32_t bringer = position_domain(connection);
+  const std::lock_guard<std::mutex> lock(origins_mutex);
+  size_t place = 0;
+  while (place < origins.size() && origins[place].uuid != uuid) place++;
+  if (place == origins.size()) origins.push_back({uuid, bringer, false});
+  origins[place].has_other_connections |= origins[place].connection != bringer;
   return first_domain() + uint32_t(place);
 }
 
-bool find_uuid(uint32_t domain, Uuid *uuid) {
-  const std::lock_guard<std::mutex> lock(uuids_mutex);
+bool find_origin(uint32_t domain, Origin *origin) {
+  const std::lock_guard<std::mutex> lock(origins_mutex);
   const uint32_t place = domain - first_domain();
-  if (place >= uuids.size()) return false;
-  *uuid = uuids[place];
+  if (place >= origins.size()) return false;
+  *origin = origins[place];
   return true;
 }
 
@@ -137,6 +140,8 @@ void load_source(Master_info *connection, const char *master_info) {
       source.is_between_groups = bool(std::istringstream(line.substr(strlen(kKey))) >>
                                       source.stale_row >> source.is_running);
   }
+  // The ids begin again after SET GLOBAL gtid_slave_pos.
+  source.stale_row = std::min(source.stale_row, last_row(*connection).id);
   if (is_on()) {
     connection->master_supports_gtid = false;
     connection->using_gtid = Master_info::USE_GTID_NO;
@@ -150,6 +155,13 @@ void recover_position(Master_info *connection) {
   if (is_on() || has_moved || source.is_running || connection->rli.is_relay_log_recovery)
     fetch_again(connection);
   source.is_running = false;
+}
+
+void begin_position(Master_info *connection) {
+  if (!mysql5::is_57() || !connection->master_log_name[0]) return;
+  // A later start may discard the relay logs, and then goes on from here.
+  strmake_buf(connection->rli.group_master_log_name, connection->master_log_name);
+  connection->rli.group_master_log_pos = connection->master_log_pos;
 }
 
 const char *auto_position_line(const Master_info &connection) {

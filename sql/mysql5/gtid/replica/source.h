@@ -37,9 +37,16 @@ struct Source {
   bool is_running = false;
 };
 
-uint32_t domain_of(const Uuid &uuid);
+struct Origin {
+  Uuid uuid;
+  /** The position_domain() of the first connection that brought its transactions. */
+  uint32_t connection;
+  bool has_other_connections;
+};
+
+uint32_t domain_of(const Uuid &uuid, const Master_info &connection);
 /** @return false for a domain that this run of the server did not give out */
-bool find_uuid(uint32_t domain, Uuid *uuid);
+bool find_origin(uint32_t domain, Origin *origin);
 
 uint32_t position_domain(const Master_info &connection);
 /** @return 0 if it does not fit */

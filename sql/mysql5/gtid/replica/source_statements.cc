@@ -87,14 +87,17 @@ class ColumnValue final : public Item_str_func {
   const Column &m_column;
 };
 
+bool wants_auto_position(const LEX_MASTER_INFO &given, const Source &source) {
+  const char *asked = given.gtid_pos_str.str;
+  return asked ? *asked == '1' : source.auto_position;
+}
+
 }  // namespace
 
-bool change_source(THD *thd, Master_info *connection) {
+bool refuses_change(THD *thd, const Master_info &connection) {
   if (!mysql5::is_57()) return false;
   const LEX_MASTER_INFO &given = thd->lex->mi;
-  Source &source = *connection->source;
-  const char *asked = given.gtid_pos_str.str;
-  const bool auto_position = asked ? *asked == '1' : source.auto_position;
+  const bool auto_position = wants_auto_position(given, *connection.source);
   const bool names_relay_log = given.relay_log_name || given.relay_log_pos;
   if (auto_position && !is_on())
     return refuse(kAutoPositionNeedsGtids, "MASTER_AUTO_POSITION = 1 needs gtid_mode=ON");
@@ -104,19 +107,26 @@ bool change_source(THD *thd, Master_info *connection) {
   if (is_on() && (names_relay_log || given.use_gtid_opt > LEX_MASTER_INFO::LEX_GTID_NO))
     return refuse(ER_OPTION_PREVENTS_STATEMENT,
                   "RELAY_LOG_FILE and MASTER_USE_GTID cannot go with gtid_mode=ON");
-
-  mysql_mutex_lock(&connection->data_lock);
-  const bool was_between_groups = source.is_between_groups;
-  source.auto_position = auto_position;
-  if (given.host || given.port) source.uuid.clear();
-  start_afresh(connection);
-  if (names_relay_log) source.is_between_groups = was_between_groups;
-  mysql_mutex_unlock(&connection->data_lock);
   return false;
 }
 
-bool refuses_skip_counter(THD *thd) {
+void change_source(THD *thd, Master_info *connection) {
+  if (!mysql5::is_57()) return;
+  const LEX_MASTER_INFO &given = thd->lex->mi;
+  Source &source = *connection->source;
+  mysql_mutex_lock(&connection->data_lock);
+  const bool was_between_groups = source.is_between_groups;
+  source.auto_position = wants_auto_position(given, source);
+  if (given.host || given.port) source.uuid.clear();
+  start_afresh(connection);
+  if (given.relay_log_name || given.relay_log_pos) source.is_between_groups = was_between_groups;
+  mysql_mutex_unlock(&connection->data_lock);
+}
+
+bool refuses_skip_counter(THD *thd, const Master_info &connection) {
+  // An incident is in no transaction, so there is no other way past it.
   return is_on() && thd->variables.slave_skip_counter &&
+         connection.rli.last_error().number != ER_SLAVE_INCIDENT &&
          refuse(kSkipCounterWithGtids,
                 "With gtid_mode=ON, skip a transaction by committing an empty one with its "
                 "GTID in gtid_next");
