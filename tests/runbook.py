@@ -15,9 +15,9 @@ from lib.command import REPOSITORY
 PREAMBLE = "Before you begin"
 
 
-def blocks():
+def blocks(name="runbook.md"):
     """The page's scripts, by heading."""
-    page = (REPOSITORY / "docs" / "runbook.md").read_text()
+    page = (REPOSITORY / "docs" / name).read_text()
     sections = re.split(r"(?m)^##+ (.*)\n", page)[1:]
     found = {}
     for heading, text in zip(sections[::2], sections[1::2], strict=True):

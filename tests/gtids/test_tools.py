@@ -4,7 +4,8 @@
 import json
 
 import pytest
-from binlogs import decode, run
+from binlogs import decode
+from installed import succeed
 from pymysqlreplication import BinLogStreamReader
 from pymysqlreplication.event import GtidEvent
 from pymysqlreplication.row_event import WriteRowsEvent
@@ -12,12 +13,6 @@ from pymysqlreplication.row_event import WriteRowsEvent
 from rig import topology
 from rig.server import LOOPBACK
 from rig.topology import WriteLoad
-
-
-def succeed(*command, **options):
-    result = run(*command, **options)
-    assert result.returncode == 0, result.stderr[-3000:]
-    return result.stdout
 
 
 def keep_writing(server, cleanup):

@@ -138,6 +138,18 @@ def test_stock_opens_what_the_type_stored(new_server, new_stock):
     assert error_of(sql, "INSERT INTO made VALUES ('{')") == 4025
 
 
+def test_an_index_follows_the_mode_on_a_directory_of_mariadbs(new_server):
+    server = new_server()
+    with server.running() as sql:
+        extracted = "JSON_UNQUOTE(JSON_EXTRACT(d, '$.e'))"
+        sql(f"CREATE TABLE t (d JSON, e VARCHAR(9) AS ({extracted}), KEY (e))")
+        sql("INSERT INTO t (d) VALUES (%s)", '{"e": 1e2}')
+    for mode, value, is_rebuilt in ("5.7", "100", True), ("5.7", "100", False), ("AUTO", "1e2", True):
+        with server.running([f"--mysql-compat={mode}"]) as sql:
+            assert sql("SELECT e FROM t FORCE INDEX (e) WHERE e = %s", value) == ((value,),)
+            assert ("Rebuilding" in server.log.read_text()) == is_rebuilt
+
+
 def test_an_index_that_mariadbs_functions_filled_is_rebuilt(site):
     """Revision 2 computed with those functions, and wrote version 1 of the record."""
     site.take_over()

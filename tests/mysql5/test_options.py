@@ -114,14 +114,13 @@ def test_nothing_that_matters_is_ignored(new_server):
         ("typical-55.cnf", set(), "SELECT @@key_buffer_size, @@expire_logs_days", (16 << 20, 10)),
         (
             "typical-56.cnf",
-            {"gtid-mode", "enforce-gtid-consistency"}
-            | {"master-info-repository", "relay-log-info-repository"},
+            set(),
             "SELECT @@binlog_annotate_row_events, @@innodb_checksum_algorithm",
             (1, "crc32"),
         ),
         (
             "typical-57.cnf",
-            {"gtid-mode", "enforce-gtid-consistency"},
+            set(),
             "SELECT @@read_only, @@super_read_only, @@max_execution_time,"
             " @@rpl_semi_sync_master_enabled",
             (1, 1, 30000, 1),

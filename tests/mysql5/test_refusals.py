@@ -77,10 +77,11 @@ OBSTACLES = {
         " (PARTITION p VALUES IN (30))",
         "INSERT INTO t VALUES ('30:00:00')",
     ),
-    "replica tables": (
+    "auto-position without gtid_mode": (
         "Replication",
         "SET GLOBAL master_info_repository = 'TABLE', relay_log_info_repository = 'TABLE'",
-        "CHANGE MASTER TO MASTER_HOST = '127.0.0.1', MASTER_PORT = 1, MASTER_LOG_FILE = 'a.000001'",
+        "SET GLOBAL gtid_mode = OFF_PERMISSIVE",
+        "CHANGE MASTER TO MASTER_HOST = '127.0.0.1', MASTER_PORT = 1, MASTER_AUTO_POSITION = 1",
     ),
 }
 AS_REPLICA = ["--server-id=2", "--skip-slave-start"]

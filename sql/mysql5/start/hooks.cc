@@ -167,14 +167,18 @@ void before_serving() {
 }
 
 void before_first_statement() {
-  if (!is_57()) return;
-  remember_start_settings();
-  complete_variables();
+  if (is_57()) {
+    remember_start_settings();
+    complete_variables();
+  }
   // No client is there yet, and a fenced replica needs these too.
   const my_bool was_fenced = super_read_only;
   super_read_only = false;
   complete_user_view();
-  if (is_marked(".") && verified_in(".") != Verified::kAll) recheck();
+  if (!is_marked("."))
+    follow_change_of_mode();
+  else if (is_57() && verified_in(".") != Verified::kAll)
+    recheck();
   super_read_only = was_fenced;
 }
 

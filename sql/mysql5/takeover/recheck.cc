@@ -9,6 +9,7 @@
 #include "layout.h"
 #include "mysql5/files.h"
 #include "mysql5/language/definitions.h"
+#include "mysql5/mode.h"
 #include "mysql5/start/directory.h"
 #include "sql.h"
 
@@ -36,19 +37,21 @@ bool may_compute_anew(const Object &table) {
   return false;
 }
 
-void renew_indexes(Sql &sql, const Object &table) {
+/** @return false if the table needs a rebuild, and that failed */
+bool renew_indexes(Sql &sql, const Object &table) {
   std::vector<Index> indexes;
   sql.with_table(table.database, table.name,
                  [&](TABLE *opened) { indexes = indexes_of(opened); });
   for (const Index &index : indexes) {
     if (!index.has_virtual_part || has_current_values(sql, table, index)) continue;
     const std::string name = printable(table.quoted_name());
-    sql_print_information("Rebuilding %s for 5.7's functions", name.c_str());
-    if (!sql.attempt("ALTER TABLE " + table.quoted_name() + " FORCE, ALGORITHM = COPY"))
-      sql_print_error("Cannot rebuild %s: %s", name.c_str(),
-                      printable(sql.error).c_str());
-    return;
+    sql_print_information("Rebuilding %s for this mode's functions", name.c_str());
+    if (sql.attempt("ALTER TABLE " + table.quoted_name() + " FORCE, ALGORITHM = COPY"))
+      return true;
+    sql_print_error("Cannot rebuild %s: %s", name.c_str(), printable(sql.error).c_str());
+    return false;
   }
+  return true;
 }
 
 /** A table that does not open has no fault of ours. */
@@ -94,6 +97,26 @@ void warn_of_open_accounts(Sql &sql) {
 }
 
 }  // namespace
+
+void follow_change_of_mode() try {
+  const char kNote[] = "./outrider_computed_as_57";
+  if (exists(kNote) == is_57()) return;
+  Sql sql;
+  bool is_done = true;
+  for_each_object([&](const Object &table) {
+    service_manager_extend_timeout(3600U, "Verifying %s", "tables");
+    if (!table.is_view() && may_compute_anew(table)) is_done &= renew_indexes(sql, table);
+  });
+  if (!is_done) throw Failure("a table could not be rebuilt");
+  if (is_57())
+    write_durably(kNote, "format=1\n");
+  else if (unlink(kNote))
+    fail("remove", kNote);
+  sync_path(".");
+} catch (const Failure &failure) {
+  sql_print_warning("Indexes on virtual columns will be verified again at the next start: %s",
+                    printable(failure.what()).c_str());
+}
 
 void recheck() try {
   sql_print_information("Verifying the tables of this directory in 5.7 mode");

@@ -9,5 +9,9 @@ that they left wrong, with the statement that repairs it. It runs at each start 
 is. It rebuilds by itself a table whose indexes they computed with MariaDB's functions. */
 void recheck();
 
+/** On a directory whose mode is chosen at each start: if that has changed, rebuilds the
+tables whose indexes hold what the other mode's functions gave. */
+void follow_change_of_mode();
+
 }  // namespace mysql5
 }  // namespace outrider
