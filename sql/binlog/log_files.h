@@ -30,7 +30,8 @@ TailScan::Verdict read_events(const std::string &name, bool even_if_closed,
 
 /** Visits the intact events of a log of MariaDB's or MySQL's, while `visit` returns true.
 @return why it could not be read, or nothing */
-std::string walk_log(const std::string &name, const std::function<bool(const Event &)> &visit);
+std::string walk_log(const std::string &name,
+                     const std::function<bool(const Event &)> &visit);
 
 }  // namespace binlog
 }  // namespace outrider

@@ -236,7 +236,8 @@ bool PendingStatement::is_logged() const {
   // Galera and a primary send an interrupted statement again, under its own GTID. One of
   // MySQL's GTIDs is noted, so that recovery can log the statement with it.
   return mysql_bin_log.is_open() && m_thd->variables.option_bits & OPTION_BIN_LOG &&
-         m_thd->query_length() && !is_recovering && !WSREP(m_thd) && (!m_thd->slave_thread || gtid::is_on());
+         m_thd->query_length() && !is_recovering && !WSREP(m_thd) &&
+         (!m_thd->slave_thread || gtid::is_on());
 }
 
 bool PendingStatement::begin(Note note, uint unless_active) {

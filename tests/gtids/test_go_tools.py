@@ -10,7 +10,6 @@ from rig.server import LOOPBACK
 from rig.topology import WriteLoad
 
 
-
 def build(module, package, folder):
     program, home = folder / "program", Path(__file__).parent / module
     succeed("go", "build", "-buildvcs=false", "-o", program, package, cwd=home)

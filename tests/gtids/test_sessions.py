@@ -166,9 +166,9 @@ def test_a_claimed_gtid_is_waited_for_and_not_drawn(ours):
 
 def test_gtid_next_needs_a_privilege(ours):
     ours.sql("CREATE USER plain@localhost")
-    with pymysql.connect(unix_socket=str(ours.server.socket), user="plain") as connection:
-        with pytest.raises(pymysql.MySQLError, match="1227"):
-            connection.cursor().execute(f"SET gtid_next = '{OTHER}:1'")
+    connection = pymysql.connect(unix_socket=str(ours.server.socket), user="plain")
+    with connection, pytest.raises(pymysql.MySQLError, match="1227"):
+        connection.cursor().execute(f"SET gtid_next = '{OTHER}:1'")
 
 
 def test_what_gtids_cannot_work_with_is_refused(ours):

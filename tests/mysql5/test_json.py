@@ -144,7 +144,11 @@ def test_an_index_follows_the_mode_on_a_directory_of_mariadbs(new_server):
         extracted = "JSON_UNQUOTE(JSON_EXTRACT(d, '$.e'))"
         sql(f"CREATE TABLE t (d JSON, e VARCHAR(9) AS ({extracted}), KEY (e))")
         sql("INSERT INTO t (d) VALUES (%s)", '{"e": 1e2}')
-    for mode, value, is_rebuilt in ("5.7", "100", True), ("5.7", "100", False), ("AUTO", "1e2", True):
+    for mode, value, is_rebuilt in (
+        ("5.7", "100", True),
+        ("5.7", "100", False),
+        ("AUTO", "1e2", True),
+    ):
         with server.running([f"--mysql-compat={mode}"]) as sql:
             assert sql("SELECT e FROM t FORCE INDEX (e) WHERE e = %s", value) == ((value,),)
             assert ("Rebuilding" in server.log.read_text()) == is_rebuilt

@@ -112,8 +112,8 @@ TEST(Outbound, AReplacementKeepsItsLength) {
     EXPECT_EQ(view(begin).query_start(), "BEGIN");
   }
   for (size_t part = 0; part <= 64; part++) {
-    const std::string xid = "\xff\xff\xff\x7f"s + char(part) + char(part) +
-                            std::string(2 * part, 'x');
+    const std::string xid =
+        "\xff\xff\xff\x7f"s + char(part) + char(part) + std::string(2 * part, 'x');
     std::string body = std::string(12, '\0') + char(binlog::kPreparesXa) + xid;
     body.resize(room_for_xa_start(2 * part));
     const std::string ours = event(binlog::kGtid, body);
@@ -132,8 +132,9 @@ TEST(Framing, AGroupThatIsCutShortIsNeverClosed) {
 }
 
 TEST(Saved, VersionOneStaysReadable) {
-  const std::string text = "format=1\nunlogged="s + kUuid + ":1-5\nexecuted=\nlost=\nrunning=" +
-                           kUuid + ":9 7 123 1\nend\n";
+  const std::string text = "format=1\nunlogged="s + kUuid +
+                           ":1-5\nexecuted=\nlost=\nrunning=" + kUuid +
+                           ":9 7 123 1\nend\n";
   EXPECT_EQ(Saved::parse(text).text(), text);
   for (size_t length = 0; length < text.size(); length++)
     EXPECT_THROW(Saved::parse(text.substr(0, length)), Damaged);
@@ -147,7 +148,8 @@ int fuzz(const std::string &sound, size_t least, Read read) {
   for (int round = 0; round < 20000; round++) {
     std::string input = sound;
     for (int faults = 1 + dice() % 3; faults; faults--)
-      input[dice() % input.size()] = dice() % 2 ? char(dice()) : sound[dice() % sound.size()];
+      input[dice() % input.size()] =
+          dice() % 2 ? char(dice()) : sound[dice() % sound.size()];
     if (dice() % 3 == 0) input.resize(least + dice() % (input.size() - least));
     input.shrink_to_fit();
     try {
@@ -163,7 +165,9 @@ TEST(Fuzz, Sets) {
   const Set set = Set::parse(kUuid + ":1-5:9223372036854775806"s);
   EXPECT_GT(fuzz(set.text(), 0, Set::parse), 0);
   EXPECT_GT(fuzz(kUuid + ":5"s, 0, Gtid::parse), 0);
-  EXPECT_GT(fuzz(set.encode(), 0, [](const std::string &x) { Set::decode(Bytes(x)).text(); }), 0);
+  EXPECT_GT(
+      fuzz(set.encode(), 0, [](const std::string &x) { Set::decode(Bytes(x)).text(); }),
+      0);
   EXPECT_GT(fuzz(Saved{set, set, {}, {{}}}.text(), 0, Saved::parse), 0);
   EXPECT_GT(fuzz("[auto]\nserver-uuid="s + kUuid, 0, uuid_in_options), 0);
 }

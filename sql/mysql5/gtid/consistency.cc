@@ -19,7 +19,8 @@ bool is_checked(const THD *thd) {
 }
 
 bool object_to(THD *thd, Error error, const char *deed) {
-  const std::string message = std::string("enforce_gtid_consistency does not allow ") + deed;
+  const std::string message =
+      std::string("enforce_gtid_consistency does not allow ") + deed;
   if (settings.enforcement == Enforcement::kOn) return refuse(error, message);
   push_warning(thd, Sql_condition::WARN_LEVEL_WARN, error, message.c_str());
   return false;
@@ -32,7 +33,8 @@ bool refuses_settings(LEX *lex) {
     for (const char *fixed : {"binlog_alter_two_phase", "binlog_error_action",
                               "gtid_strict_mode", "log_bin_compress"})
       if (name == fixed)
-        return refuse(ER_OPTION_PREVENTS_STATEMENT, name + " is fixed while gtid_mode is ON");
+        return refuse(ER_OPTION_PREVENTS_STATEMENT,
+                      name + " is fixed while gtid_mode is ON");
   }
   return false;
 }
@@ -43,7 +45,8 @@ bool refuses_statement(THD *thd) {
   LEX *lex = thd->lex;
   if (lex->sql_command == SQLCOM_SET_OPTION) return is_on() && refuses_settings(lex);
   const bool creates = lex->sql_command == SQLCOM_CREATE_TABLE;
-  if (!(creates || lex->sql_command == SQLCOM_DROP_TABLE) || !is_checked(thd)) return false;
+  if (!(creates || lex->sql_command == SQLCOM_DROP_TABLE) || !is_checked(thd))
+    return false;
   if (lex->tmp_table())
     return thd->in_multi_stmt_transaction_mode() &&
            object_to(thd, kTemporaryInTransaction,
@@ -64,9 +67,10 @@ bool refuses_tables(THD *thd) {
          sql_command_flags[lex->sql_command] & CF_CAN_GENERATE_ROW_EVENTS &&
          (lex->stmt_accessed_table(LEX::STMT_WRITES_TRANS_TABLE) ||
           trans_has_updated_trans_table(thd)) &&
-         object_to(thd, kMixesEngines,
-                   "a table without transactions to be changed with or after one that has "
-                   "them");
+         object_to(
+             thd, kMixesEngines,
+             "a table without transactions to be changed with or after one that has "
+             "them");
 }
 
 }  // namespace gtid

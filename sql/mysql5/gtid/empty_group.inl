@@ -11,7 +11,8 @@ bool outrider::gtid::fill_if_empty(THD *thd) {
   thd->binlog_start_trans_and_stmt();
   // Upstream logs no transaction without an event, and every reader passes this one by.
   RawEvent note(thd, ANNOTATE_ROWS_EVENT, "Empty transaction");
-  if (mysql_bin_log.write_event(&note, &caches->trx_cache, &caches->trx_cache.cache_log)) {
+  if (mysql_bin_log.write_event(&note, &caches->trx_cache,
+                                &caches->trx_cache.cache_log)) {
     my_error(ER_ERROR_ON_WRITE, MYF(0), "the binary log's cache", errno);
     trans_rollback_stmt(thd);
     return true;
@@ -23,7 +24,8 @@ bool outrider::gtid::fill_if_empty(THD *thd) {
 bool outrider::gtid::log_empty_group(THD *thd) {
   // The commit of the statement is then that of its transaction.
   const ulonglong kept = thd->variables.option_bits;
-  thd->variables.option_bits &= ~(OPTION_NOT_AUTOCOMMIT | OPTION_BEGIN | OPTION_GTID_BEGIN);
+  thd->variables.option_bits &=
+      ~(OPTION_NOT_AUTOCOMMIT | OPTION_BEGIN | OPTION_GTID_BEGIN);
   const enum_sql_command command = thd->lex->sql_command;
   thd->lex->sql_command = SQLCOM_COMMIT;
   const bool failed = fill_if_empty(thd);

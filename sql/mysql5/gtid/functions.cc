@@ -118,7 +118,8 @@ class Wait final : public Function<Item_long_func, Wait> {
   bool may_wait(THD *thd, double seconds, Set *wanted) {
     if (!read_set(args[0], wanted))
       return !thd->is_error() && !refuse(kMalformedSet, "NULL is not a set of GTIDs");
-    if (!is_on()) return !refuse(kWaitNeedsGtids, "There is no GTID to wait for: gtid_mode is OFF");
+    if (!is_on())
+      return !refuse(kWaitNeedsGtids, "There is no GTID to wait for: gtid_mode is OFF");
     if (seconds < 0) return !refuse(ER_WRONG_ARGUMENTS, "The time to wait is negative");
     const Claim own = ledger().claim_of(thd);
     if (own.state == Claim::kHeld && wanted->contains(own.gtid))

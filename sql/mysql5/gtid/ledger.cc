@@ -86,7 +86,8 @@ void Ledger::mark_lost(const Gtid &gtid) {
 bool Ledger::is_claimed(const Gtid &gtid) const {
   for (const auto &entry : m_claims) {
     const Claim &claim = entry.second;
-    if (claim.gtid == gtid && (claim.state == Claim::kHeld || claim.state == Claim::kLost))
+    if (claim.gtid == gtid &&
+        (claim.state == Claim::kHeld || claim.state == Claim::kLost))
       return true;
   }
   return false;
@@ -100,7 +101,8 @@ void Ledger::wait_a_moment(THD *thd, Lock *lock) {
   lock->lock();
 }
 
-Claim::State Ledger::claim(THD *thd, const Gtid &gtid, const std::function<bool()> &gives_up) {
+Claim::State Ledger::claim(THD *thd, const Gtid &gtid,
+                           const std::function<bool()> &gives_up) {
   release(thd);
   Lock lock(m_mutex);
   const auto is_pending = [&] {

@@ -60,9 +60,10 @@ class Ledger {
   bool start_from(const Set &purged);
   void mark_lost(const Gtid &gtid);
 
-  /** Waits while another session holds it. 
+  /** Waits while another session holds it.
   @return kNone if the session was killed, or gave up */
-  Claim::State claim(THD *thd, const Gtid &gtid, const std::function<bool()> &gives_up = {});
+  Claim::State claim(THD *thd, const Gtid &gtid,
+                     const std::function<bool()> &gives_up = {});
   Claim claim_of(const THD *thd) const;
   /** The claim stays, as a spent one. */
   void abandon(const THD *thd);

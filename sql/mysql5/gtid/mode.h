@@ -26,7 +26,8 @@ extern bool has_started;
 inline bool is_on() { return has_started; }
 
 struct Counters {
-  std::atomic<size_t> groups_translated, groups_skipped, empty_groups, positions_recovered;
+  std::atomic<size_t> groups_translated, groups_skipped, empty_groups,
+      positions_recovered;
 };
 extern Counters counters;
 

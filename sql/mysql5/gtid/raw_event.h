@@ -13,7 +13,8 @@ namespace gtid {
 class RawEvent final : public Log_event {
  public:
   /** For the log itself. */
-  RawEvent(Log_event_type type, std::string body) : m_type(type), m_body(std::move(body)) {
+  RawEvent(Log_event_type type, std::string body)
+      : m_type(type), m_body(std::move(body)) {
     cache_type = EVENT_NO_CACHE;
   }
   /** For a session's transaction. */

@@ -18,7 +18,8 @@ namespace {
 
 constexpr uint kLengthBytes = json::JsonField::kLengthBytes;
 
-/** Text that is no JSON can only have come in behind the type's back. It is kept whole. */
+/** Text that is no JSON can only have come in behind the type's back. It is kept whole.
+ */
 json::Value value_in(const char *text, size_t length) {
   try {
     return json::parse_stored(text, text + length);
@@ -42,7 +43,8 @@ uchar *pack_json(uchar *to, const Field &column, const uchar *from) {
   const size_t length = blob.get_length(from);
   // Nothing is what a NOT NULL column holds when it was given no value, in MySQL too.
   const std::string binary =
-      length ? json::encode(value_in(reinterpret_cast<const char *>(blob.get_ptr(from)), length))
+      length ? json::encode(
+                   value_in(reinterpret_cast<const char *>(blob.get_ptr(from)), length))
              : "";
   if (binary.size() > most_json_bytes(length)) abort();
   int4store(to, binary.size());

@@ -24,7 +24,8 @@ namespace {
 constexpr uint64_t kLongestSilentSkip = uint64_t{16} << 20;
 
 const char kPurged[] =
-    "The replica needs GTIDs that were purged from the primary's binary logs. Compare its "
+    "The replica needs GTIDs that were purged from the primary's binary logs. Compare "
+    "its "
     "gtid_executed with the primary's gtid_purged";
 
 /** The command runs on one thread from its start to its end. */
@@ -125,7 +126,8 @@ void Sender::see_format(String *packet, size_t offset, const char *log) try {
 Sender::Verdict Sender::see_event(String *packet, size_t offset,
                                   const IO_CACHE &reader) try {
   if (!m_speaks_mysql && !m_hides_gtids) return kSend;
-  const Event event = event_in(*packet, offset, m_has_checksums ? binlog::kChecksumBytes : 0);
+  const Event event =
+      event_in(*packet, offset, m_has_checksums ? binlog::kChecksumBytes : 0);
   if (m_hides_gtids)
     return event.type() == binlog::kMysqlGtid || event.type() == binlog::kMysqlHead
                ? kLeaveOut
@@ -152,19 +154,23 @@ Sender::Verdict Sender::judge(const Event &event, bool is_last) {
   }
   tell_skipped();
   m_has_sent_group |= place.is_in_group;
-  if (event.type() != binlog::kGtidList && event.type() != binlog::kCheckpoint) return kSend;
+  if (event.type() != binlog::kGtidList && event.type() != binlog::kCheckpoint)
+    return kSend;
   // MySQL's parallel applier stops at any other event between two groups.
-  send(rotate_event(m_position, uint32_t(global_system_variables.server_id), m_has_checksums));
+  send(rotate_event(m_position, uint32_t(global_system_variables.server_id),
+                    m_has_checksums));
   send(m_format);
   return kLeaveOut;
 }
 
 bool Sender::follow_sets(const Event &event, const Framing::Place &place) {
-  if (event.type() == binlog::kMysqlHead && !m_clients.contains(Set::decode(body_of(event))))
+  if (event.type() == binlog::kMysqlHead &&
+      !m_clients.contains(Set::decode(body_of(event))))
     m_failure = kPurged;
   if (!place.is_in_group) return false;
   if (place.opens && event.type() != binlog::kMysqlGtid) {
-    m_failure = "The replica asks for GTIDs, but the binary log has a transaction with none";
+    m_failure =
+        "The replica asks for GTIDs, but the binary log has a transaction with none";
     return false;
   }
   if (place.opens) m_current = gtid_in(event);
@@ -176,8 +182,8 @@ bool Sender::follow_sets(const Event &event, const Framing::Place &place) {
 void Sender::tell_skipped() {
   if (m_skipped_to == m_told) return;
   m_told = m_skipped_to;
-  send(heartbeat_event({m_position.file, m_told}, uint32_t(global_system_variables.server_id),
-                       m_has_checksums));
+  send(heartbeat_event({m_position.file, m_told},
+                       uint32_t(global_system_variables.server_id), m_has_checksums));
   if (net_flush(&m_thd->net)) m_failure = "Cannot write to the replica";
   // An acknowledgement covers all before it, which a group that was sent may not be yet.
   if (m_thd->semi_sync_slave && !m_has_sent_group)

@@ -25,7 +25,8 @@ class Sender {
   const char *start(THD *thd, bool knows_mariadb, bool has_mariadbs_gtids,
                     const char **file);
 
-  /** Each is given a packet, whose event begins at `offset`, and may change that event. */
+  /** Each is given a packet, whose event begins at `offset`, and may change that event.
+   */
   void see_format(String *packet, size_t offset, const char *log);
   /** @param reader  is at the event's end */
   Verdict see_event(String *packet, size_t offset, const IO_CACHE &reader);
@@ -54,7 +55,8 @@ class Sender {
   Position m_position = {};
   Framing m_framing;
   Gtid m_current = {};
-  /** The end of the last group that was left out, and the last one that the client knows. */
+  /** The end of the last group that was left out, and the last one that the client knows.
+   */
   uint64_t m_skipped_to = 0, m_told = 0;
   const char *m_failure = nullptr;
 };

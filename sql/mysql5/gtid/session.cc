@@ -50,7 +50,8 @@ bool changes_nothing(THD *thd) {
 }
 
 bool ends_transaction(const THD *thd) {
-  return thd->lex->sql_command == SQLCOM_COMMIT || thd->lex->sql_command == SQLCOM_ROLLBACK;
+  return thd->lex->sql_command == SQLCOM_COMMIT ||
+         thd->lex->sql_command == SQLCOM_ROLLBACK;
 }
 
 bool is_logged(const THD *thd) { return thd->variables.option_bits & OPTION_BIN_LOG; }
@@ -78,7 +79,8 @@ bool set_next(THD *thd, const std::string &value) try {
     return false;
   }
   const Gtid gtid = Gtid::parse(value);
-  if (!is_on()) return refuse(kNextNeedsGtids, "gtid_next takes a GTID only with gtid_mode=ON");
+  if (!is_on())
+    return refuse(kNextNeedsGtids, "gtid_next takes a GTID only with gtid_mode=ON");
   was_ever_set = true;
   if (ledger().claim(thd, gtid) != Claim::kNone) return false;
   thd->send_kill_message();
@@ -125,7 +127,8 @@ void Statement::end() {
   const Claim claim = ledger().claim_of(thd);
   const bool is_open = claim.state == Claim::kHeld || claim.state == Claim::kLost;
   if (!is_open || thd->in_active_multi_stmt_transaction()) return;
-  if (thd->is_error() || thd->lex->sql_command == SQLCOM_ROLLBACK) return ledger().abandon(thd);
+  if (thd->is_error() || thd->lex->sql_command == SQLCOM_ROLLBACK)
+    return ledger().abandon(thd);
   if (thd->in_multi_stmt_transaction_mode() && thd->lex->sql_command != SQLCOM_COMMIT &&
       !(sql_command_flags[thd->lex->sql_command] & CF_IMPLICIT_COMMIT_END))
     return;

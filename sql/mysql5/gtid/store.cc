@@ -45,7 +45,8 @@ Contents read_log(const std::string &log, bool needs_groups) try {
       contents.head = Set::decode(body_of(event));
       return needs_groups;
     }
-    if (place.opens) current = event.type() == binlog::kMysqlGtid ? gtid_in(event) : Gtid{};
+    if (place.opens)
+      current = event.type() == binlog::kMysqlGtid ? gtid_in(event) : Gtid{};
     if (place.closes && current.number) contents.gtids += current;
     return contents.has_head || !place.is_in_group;
   });
@@ -88,8 +89,9 @@ void forget_statements(Condition is_over) {
 }
 
 void forget_executed_statements() {
-  forget_statements(
-      [](const RunningStatement &statement) { return ledger().is_executed(statement.gtid); });
+  forget_statements([](const RunningStatement &statement) {
+    return ledger().is_executed(statement.gtid);
+  });
 }
 
 /** Under file_mutex. */

@@ -29,9 +29,9 @@ class Text final : public sys_var {
 
   Text(const char *name, const char *help, int scope, Get get, Put put = nullptr,
        const char *initial = "")
-      : sys_var(&all_sys_vars, name, help, scope | NO_SET_STATEMENT | (put ? 0 : READONLY),
-                0, -1, NO_ARG, SHOW_CHAR, 0, nullptr, VARIABLE_NOT_IN_BINLOG, nullptr,
-                nullptr, nullptr),
+      : sys_var(&all_sys_vars, name, help,
+                scope | NO_SET_STATEMENT | (put ? 0 : READONLY), 0, -1, NO_ARG, SHOW_CHAR,
+                0, nullptr, VARIABLE_NOT_IN_BINLOG, nullptr, nullptr, nullptr),
         m_get(get),
         m_put(put),
         m_initial(initial) {
@@ -87,12 +87,14 @@ bool set_purged(THD *thd, const std::string &value) try {
     return false;
   }
   if (!ledger().start_from(Set::parse(value)))
-    return refuse(kExecutedIsNotEmpty,
-                  "gtid_executed must be empty when gtid_purged is set. See RESET MASTER");
+    return refuse(
+        kExecutedIsNotEmpty,
+        "gtid_executed must be empty when gtid_purged is set. See RESET MASTER");
   save_ledger();
   return false;
 } catch (const Damaged &) {
-  return refuse(ER_WRONG_VALUE_FOR_VAR, "'" + value.substr(0, 200) + "' is not a set of GTIDs");
+  return refuse(ER_WRONG_VALUE_FOR_VAR,
+                "'" + value.substr(0, 200) + "' is not a set of GTIDs");
 } catch (const mysql5::Failure &failure) {
   return refuse(ER_ERROR_ON_WRITE, failure.what());
 }
@@ -127,13 +129,15 @@ void add_variables() {
        next_of, set_next, "AUTOMATIC"},
       {"gtid_purged", "The executed GTIDs that no binary log has", global,
        [](const THD *) { return ledger().purged().text(); }, set_purged},
-      {"master_info_repository", "Where a replica keeps its settings", global, repository},
+      {"master_info_repository", "Where a replica keeps its settings", global,
+       repository},
       {"relay_log_info_repository", "Where a replica shows its position", global,
        repository},
       {"server_uuid", "Tells this server from others", global,
        [](const THD *) { return std::string(uuid); }},
       {"slave_safe_position",
-       "Without GTIDs, commit MySQL's position with each transaction, and apply in parallel",
+       "Without GTIDs, commit MySQL's position with each transaction, and apply in "
+       "parallel",
        global, [](const THD *) { return on_or_off(settings.keeps_safe_position); }}};
 }
 
@@ -142,7 +146,8 @@ void add_counters() {
       show_value<count<&Counters::empty_groups>>("Mysql_compat_empty_groups"),
       show_value<count<&Counters::groups_skipped>>("Mysql_compat_groups_skipped"),
       show_value<count<&Counters::groups_translated>>("Mysql_compat_groups_translated"),
-      show_value<count<&Counters::positions_recovered>>("Mysql_compat_positions_recovered"),
+      show_value<count<&Counters::positions_recovered>>(
+          "Mysql_compat_positions_recovered"),
       {nullptr, nullptr, SHOW_UNDEF}};
   add_status_vars(shown);
 }

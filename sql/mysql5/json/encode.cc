@@ -53,7 +53,8 @@ Encoded decimal(const std::string &digits) {
 Encoded temporal(const Value &value) {
   const bool is_time = value.kind == Kind::kTime;
   MYSQL_TIME time;
-  unpack_time(value.integer, &time, is_time ? MYSQL_TIMESTAMP_TIME : MYSQL_TIMESTAMP_DATETIME);
+  unpack_time(value.integer, &time,
+              is_time ? MYSQL_TIMESTAMP_TIME : MYSQL_TIMESTAMP_DATETIME);
   return opaque(is_time                         ? MYSQL_TYPE_TIME
                 : value.kind == Kind::kDate     ? MYSQL_TYPE_DATE
                 : value.kind == Kind::kDatetime ? MYSQL_TYPE_DATETIME
@@ -65,7 +66,8 @@ Encoded temporal(const Value &value) {
 
 Encoded without_type(const Value &value);
 
-std::string container(const Value &value, const std::vector<Encoded> &items, size_t width) {
+std::string container(const Value &value, const std::vector<Encoded> &items,
+                      size_t width) {
   const size_t entry = 1 + width + (value.is_object() ? width + 2 : 0);
   const size_t header_size = 2 * width + items.size() * entry;
   std::string tables, data;
@@ -86,7 +88,8 @@ std::string container(const Value &value, const std::vector<Encoded> &items, siz
       data += item.bytes;
     }
   }
-  return number(items.size(), width) + number(header_size + data.size(), width) + tables + data;
+  return number(items.size(), width) + number(header_size + data.size(), width) + tables +
+         data;
 }
 
 Encoded container(const Value &value) {

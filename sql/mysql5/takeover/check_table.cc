@@ -98,7 +98,8 @@ void check_table(const Check &check, const Object &table) {
   if (facts.has_json && gtid::settings.wants_gtids &&
       sql.run("SHOW INDEX FROM " + name + " WHERE Non_unique = 0").empty())
     report.note(
-        "it has JSON and no key, so a MySQL replica of this server may not find its rows");
+        "it has JSON and no key, so a MySQL replica of this server may not find its "
+        "rows");
   const bool is_outdated = !needs_copy(facts) && !is_up_to_date(sql, table);
   if (is_outdated && cannot_be_copied(facts))
     rehearse_repair(check, table);

@@ -114,8 +114,9 @@ void follow_change_of_mode() try {
     fail("remove", kNote);
   sync_path(".");
 } catch (const Failure &failure) {
-  sql_print_warning("Indexes on virtual columns will be verified again at the next start: %s",
-                    printable(failure.what()).c_str());
+  sql_print_warning(
+      "Indexes on virtual columns will be verified again at the next start: %s",
+      printable(failure.what()).c_str());
 }
 
 void recheck() try {

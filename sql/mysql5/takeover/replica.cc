@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A row of MySQL's replica tables has the lines of the corresponding file, in their order.
-Both are read into a Record. */
+/* A row of MySQL's replica tables has the lines of the corresponding file, in their
+order. Both are read into a Record. */
 #include "mariadb.h"
 #include "sql_class.h"
 #include "rpl_mi.h"
@@ -52,15 +52,18 @@ std::vector<Record> positions_in_table(Sql &sql) {
 }
 
 /** A file's name, and after it an offset. Longer numbers are later ones. */
-std::tuple<size_t, std::string, uint64_t> position_at(const Record &record, size_t place) {
+std::tuple<size_t, std::string, uint64_t> position_at(const Record &record,
+                                                      size_t place) {
   const std::string file = field(record, place);
   return std::make_tuple(file.size(), file,
                          strtoull(field(record, place + 1).c_str(), nullptr, 10));
 }
 
-std::vector<Record> workers_in_files(const std::string &positions, const Record &applied) {
+std::vector<Record> workers_in_files(const std::string &positions,
+                                     const Record &applied) {
   const size_t name = positions.rfind('/') + 1;
-  const std::string stem = positions.substr(0, name) + "worker-" + positions.substr(name) + '.';
+  const std::string stem =
+      positions.substr(0, name) + "worker-" + positions.substr(name) + '.';
   std::vector<Record> workers;
   for (int i = 1; i <= atoi(field(applied, kWorkers).c_str()); i++)
     workers.push_back(read_record(stem + std::to_string(i)));
@@ -74,7 +77,8 @@ std::vector<Record> workers_in_table(Sql &sql, const Record &applied) {
   return rows_of(sql, query);
 }
 
-void check_workers(Report &report, const Record &applied, const std::vector<Record> &workers) {
+void check_workers(Report &report, const Record &applied,
+                   const std::vector<Record> &workers) {
   if (!atoi(field(applied, kWorkers).c_str())) return;
   for (const Record &worker : workers)
     if (position_at(worker, kWorkersFile) > position_at(applied, kAppliedFile))
@@ -100,8 +104,9 @@ void write_record(const std::string &path, const Record &record) {
 
 void carry_gtids_over(Sql &sql) try {
   std::string text;
-  for (const Record &range :
-       rows_of(sql, "SELECT source_uuid, interval_start, interval_end FROM mysql.gtid_executed"))
+  for (const Record &range : rows_of(
+           sql,
+           "SELECT source_uuid, interval_start, interval_end FROM mysql.gtid_executed"))
     text += range[0] + ':' + range[1] + '-' + range[2] + ',';
   if (!text.empty()) gtid::save_inherited(gtid::Set::parse(text));
 } catch (const Damaged &) {
@@ -145,7 +150,8 @@ void carry_replication_over(Sql &sql) {
       write_record(file_for(relay_log_info_file, channel), applied);
   }
   std::string list = resolve(master_info_file, ".");
-  if (!channels.empty()) write_record(list.insert(list.rfind('/') + 1, "multi-"), channels);
+  if (!channels.empty())
+    write_record(list.insert(list.rfind('/') + 1, "multi-"), channels);
 }
 
 }  // namespace mysql5

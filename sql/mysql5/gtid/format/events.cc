@@ -44,7 +44,8 @@ bool leads_to_statement(uint8_t type) {
 bool ends_transaction(const Event &event) {
   const uint8_t type = event.type();
   if (type != binlog::kQuery)
-    return type == binlog::kXid || type == binlog::kXaPrepare || type == binlog::kIncident;
+    return type == binlog::kXid || type == binlog::kXaPrepare ||
+           type == binlog::kIncident;
   const std::string start = event.query_start();
   return start == "COMMIT" || start == "ROLLBACK";
 }
@@ -76,8 +77,9 @@ std::string gtid_event_body(const Gtid &gtid, const Clock &clock) {
 }
 
 Header header_of(const Event &event) {
-  return {uint32_t(binlog::little_endian(event.bytes, 4)), event.type(), event.server_id(),
-          event.end_position(), uint16_t(binlog::little_endian(event.bytes + 17, 2))};
+  return {uint32_t(binlog::little_endian(event.bytes, 4)), event.type(),
+          event.server_id(), event.end_position(),
+          uint16_t(binlog::little_endian(event.bytes + 17, 2))};
 }
 
 std::string make_event(const Header &header, const std::string &body, bool has_checksum) {
@@ -93,8 +95,9 @@ std::string make_event(const Header &header, const std::string &body, bool has_c
   append_number(header.flags, 2, &event);
   event += body;
   if (has_checksum)
-    append_number(crc32(0, reinterpret_cast<const Bytef *>(event.data()), uInt(event.size())),
-                  binlog::kChecksumBytes, &event);
+    append_number(
+        crc32(0, reinterpret_cast<const Bytef *>(event.data()), uInt(event.size())),
+        binlog::kChecksumBytes, &event);
   return event;
 }
 

@@ -57,7 +57,8 @@ std::string replacement_for(const Event &event, bool has_checksum) {
   return make_event(header, std::string(event.body_length(), '\0'), has_checksum);
 }
 
-std::string rotate_event(const Position &position, uint32_t server_id, bool has_checksum) {
+std::string rotate_event(const Position &position, uint32_t server_id,
+                         bool has_checksum) {
   std::string body;
   append_number(position.offset, 8, &body);
   return make_event({0, binlog::kRotate, server_id, 0, kArtificial}, body + position.file,
@@ -73,7 +74,8 @@ std::string heartbeat_event(const Position &position, uint32_t server_id,
 std::string quiet_format(const Event &format, bool has_position) {
   const size_t kTimeOffset = 52, kTimeBytes = 4;
   const Bytes whole = body_of(format);
-  const size_t rest = whole.from(kTimeOffset + kTimeBytes + binlog::kChecksumBytes).size();
+  const size_t rest =
+      whole.from(kTimeOffset + kTimeBytes + binlog::kChecksumBytes).size();
   const std::string body = whole.part(0, kTimeOffset).text() +
                            std::string(kTimeBytes, '\0') +
                            whole.part(kTimeOffset + kTimeBytes, rest).text();

@@ -4,7 +4,8 @@ lengths of events, so one that is replaced keeps its length.
 
     MariaDB's GTID of a transaction          BEGIN, or XA START
     that of a lone statement; an annotation  an event that may be ignored
-    a GTID list; a checkpoint                left out, and then the position is restated */
+    a GTID list; a checkpoint                left out, and then the position is restated
+*/
 #pragma once
 
 #include "events.h"

@@ -41,8 +41,8 @@ Saved Saved::parse(const std::string &text) {
 
 std::string Saved::text() const {
   std::ostringstream text;
-  text << "format=1\nunlogged=" << unlogged.text(",") << "\nexecuted=" << executed.text(",")
-       << "\nlost=" << lost.text(",") << '\n';
+  text << "format=1\nunlogged=" << unlogged.text(",")
+       << "\nexecuted=" << executed.text(",") << "\nlost=" << lost.text(",") << '\n';
   for (const RunningStatement &statement : running)
     text << "running=" << statement.gtid.text() << ' ' << statement.server_id << ' '
          << statement.checksum << ' ' << statement.drops << '\n';

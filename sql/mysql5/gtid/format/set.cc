@@ -17,7 +17,8 @@ bool has_dash_before(size_t byte) { return byte >= 4 && byte <= 10 && byte % 2 =
 
 class Parser {
  public:
-  explicit Parser(const std::string &text) : m_at(text.c_str()), m_end(m_at + text.size()) {
+  explicit Parser(const std::string &text)
+      : m_at(text.c_str()), m_end(m_at + text.size()) {
     skip_spaces();
   }
 
@@ -212,7 +213,8 @@ void Set::add(const Uuid &uuid, int64_t first, int64_t end) {
   Ranges &ranges = m_ranges[uuid];
   auto later = ranges.upper_bound(first);
   const bool joins_earlier = later != ranges.begin() && std::prev(later)->second >= first;
-  const auto grown = joins_earlier ? std::prev(later) : ranges.emplace_hint(later, first, end);
+  const auto grown =
+      joins_earlier ? std::prev(later) : ranges.emplace_hint(later, first, end);
   for (; later != ranges.end() && later->first <= end; later = ranges.erase(later))
     end = std::max(end, later->second);
   grown->second = std::max(grown->second, end);

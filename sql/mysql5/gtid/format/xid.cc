@@ -17,11 +17,13 @@ constexpr size_t kLongestPart = 64;
 std::string take_part(Bytes *text) {
   if (text->take(2).text() != "X'") throw Damaged();
   const std::string digits = text->take_until('\'');
-  if (digits.size() % 2 || digits.size() > 2 * kLongestPart || text->take(1).text() != ",")
+  if (digits.size() % 2 || digits.size() > 2 * kLongestPart ||
+      text->take(1).text() != ",")
     throw Damaged();
   std::string part;
   for (size_t i = 0; i < digits.size(); i += 2) {
-    if (!isxdigit(uint8_t(digits[i])) || !isxdigit(uint8_t(digits[i + 1]))) throw Damaged();
+    if (!isxdigit(uint8_t(digits[i])) || !isxdigit(uint8_t(digits[i + 1])))
+      throw Damaged();
     part += char(strtol(digits.substr(i, 2).c_str(), nullptr, 16));
   }
   return part;

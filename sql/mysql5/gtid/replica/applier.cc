@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* One group in, one group out: an applier logs each GTID that it is given exactly once, and
-makes up none. */
+/* One group in, one group out: an applier logs each GTID that it is given exactly once,
+and makes up none. */
 #include "mariadb.h"
 #include "sql_class.h"
 #include "log_event.h"
@@ -98,7 +98,8 @@ int begin_group(Gtid_log_event *opener, rpl_group_info *group) {
     return stop_for_session(group);
   const Gtid gtid = {origin.uuid, int64_t(opener->seq_no)};
   const Relay_log_info *applier = group->rli;
-  current.claim = {ledger().claim(thd, gtid, [applier] { return applier->abort_slave; }), gtid};
+  current.claim = {ledger().claim(thd, gtid, [applier] { return applier->abort_slave; }),
+                   gtid};
   current.is_one_statement = opener->flags2 & Gtid_log_event::FL_STANDALONE;
   current.is_xa =
       opener->flags2 & (Gtid_log_event::FL_PREPARED_XA | Gtid_log_event::FL_COMPLETED_XA);
@@ -133,7 +134,8 @@ bool commits(Log_event *event) {
 }
 
 bool ends_group(Log_event *event) {
-  if (current.is_one_statement) return !Log_event::is_part_of_group(event->get_type_code());
+  if (current.is_one_statement)
+    return !Log_event::is_part_of_group(event->get_type_code());
   Query_log_event *statement = as_statement(event);
   return commits(event) || event->get_type_code() == XA_PREPARE_LOG_EVENT ||
          (statement && statement->is_rollback());

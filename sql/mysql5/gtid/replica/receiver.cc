@@ -68,14 +68,18 @@ ulonglong distance_to(uint32_t end_position, ulonglong position) {
 }
 
 std::string cause(const char *action) {
-  return std::string("Cannot ") + action + " a transaction in tmpdir: " + strerror(my_errno);
+  return std::string("Cannot ") + action +
+         " a transaction in tmpdir: " + strerror(my_errno);
 }
 
 }  // namespace
 
-bool is_translated(const Master_info &connection) { return connection.source->is_translated; }
+bool is_translated(const Master_info &connection) {
+  return connection.source->is_translated;
+}
 
-ulonglong advance_for(const Master_info &connection, const uchar *event, ulonglong stock) {
+ulonglong advance_for(const Master_info &connection, const uchar *event,
+                      ulonglong stock) {
   if (!is_translated(connection) || !stock) return stock;
   return distance_to(uint4korr(event + LOG_POS_OFFSET), connection.master_log_pos);
 }
@@ -87,9 +91,10 @@ bool Receiver::translates(const std::string &mode, const std::string &uuid) cons
       throw Stop{ER_SLAVE_FATAL_ERROR,
                  "This server has gtid_mode=ON, so its primary must have it too"};
     if (!strcasecmp(uuid.c_str(), text_of(ledger().own_uuid()).c_str()))
-      throw Stop{ER_SLAVE_FATAL_ERROR,
-                 "This server and its primary have the same server_uuid. If one is a copy "
-                 "of the other, stop the copy and delete its auto.cnf"};
+      throw Stop{
+          ER_SLAVE_FATAL_ERROR,
+          "This server and its primary have the same server_uuid. If one is a copy "
+          "of the other, stop the copy and delete its auto.cnf"};
     return true;
   }
   if (auto_position)
@@ -118,8 +123,9 @@ Receiver::Greeting Receiver::greet() try {
   const bool is_translated = has_answered && translates(mode, uuid);
   if (!has_answered || (is_translated && !ask(primary, introduction))) {
     if (is_lost_connection(primary) || m_connection->io_thd->killed) return kCutOff;
-    throw Stop{mysql_errno(primary), std::string("The primary does not tell its gtid_mode: ") +
-                                         mysql_error(primary)};
+    throw Stop{
+        mysql_errno(primary),
+        std::string("The primary does not tell its gtid_mode: ") + mysql_error(primary)};
   }
   if (source.is_torn) end_torn_group();
   {
@@ -160,9 +166,9 @@ Receiver::Outcome Receiver::take(const uchar *bytes, size_t length) try {
     const Event whole = {bytes, length};
     const bool is_format = whole.type() == binlog::kFormat;
     if (is_format) m_has_checksums = announces_checksums(whole);
-    if (event_checksum_test(const_cast<uchar *>(bytes), ulong(length),
-                            m_has_checksums ? BINLOG_CHECKSUM_ALG_CRC32
-                                            : BINLOG_CHECKSUM_ALG_OFF))
+    if (event_checksum_test(
+            const_cast<uchar *>(bytes), ulong(length),
+            m_has_checksums ? BINLOG_CHECKSUM_ALG_CRC32 : BINLOG_CHECKSUM_ALG_OFF))
       throw Stop{ER_NETWORK_READ_EVENT_CHECKSUM_FAILURE,
                  "An event from the primary does not match its checksum"};
     if (!is_format) return take_event({bytes, length - trailer});
@@ -245,10 +251,11 @@ void Receiver::relay_group(const Event &last) {
                                 start + distance_to(last.end_position(), start));
   if (!number)
     throw Stop{ER_SLAVE_RELAY_LOG_WRITE_FAILURE,
-               is_on() ? "The primary sent a transaction with no GTID, but gtid_mode is ON"
-                       : "The primary's position is too large for slave_safe_position"};
-  const uint32_t domain =
-      is_on() ? domain_of(m_group->gtid().uuid, *m_connection) : position_domain(*m_connection);
+               is_on()
+                   ? "The primary sent a transaction with no GTID, but gtid_mode is ON"
+                   : "The primary's position is too large for slave_safe_position"};
+  const uint32_t domain = is_on() ? domain_of(m_group->gtid().uuid, *m_connection)
+                                  : position_domain(*m_connection);
   try {
     relay(m_group->opener(domain, number, &m_runs));
     relay_held_events();
@@ -292,11 +299,13 @@ void Receiver::relay(const uchar *bytes, size_t length) {
                "An event could not be added to the relay log. The error log says why"};
 }
 
-/** The applier learns of the new position as it does after events that are filtered out. */
+/** The applier learns of the new position as it does after events that are filtered out.
+ */
 void Receiver::pass_by(const Event &event) {
   Relay_log_info &applier = m_connection->rli;
   const Locked position(&m_connection->data_lock);
-  const ulonglong distance = distance_to(event.end_position(), m_connection->master_log_pos);
+  const ulonglong distance =
+      distance_to(event.end_position(), m_connection->master_log_pos);
   if (!distance) return;
   m_connection->master_log_pos += distance;
   const Locked relay_log(applier.relay_log.get_log_lock());
@@ -305,7 +314,8 @@ void Receiver::pass_by(const Event &event) {
   applier.relay_log.signal_relay_log_update();
 }
 
-/** At a format event that tells of a restart, the applier rolls back what is unfinished. */
+/** At a format event that tells of a restart, the applier rolls back what is unfinished.
+ */
 void Receiver::end_torn_group() {
   MYSQL_BIN_LOG &log = m_connection->rli.relay_log;
   Format_description_log_event restart(BINLOG_VERSION);
@@ -316,7 +326,8 @@ void Receiver::end_torn_group() {
   restart.used_checksum_alg = log.relay_log_checksum_alg;
   const bool failed = log.append(&restart, log.relay_log_checksum_alg);
 #endif
-  if (failed) throw Stop{ER_SLAVE_RELAY_LOG_WRITE_FAILURE, "Cannot write to the relay log"};
+  if (failed)
+    throw Stop{ER_SLAVE_RELAY_LOG_WRITE_FAILURE, "Cannot write to the relay log"};
   log.harvest_bytes_written(&m_connection->rli.log_space_total);
   m_connection->rows_event_tracker.reset();
   m_connection->source->is_torn = false;

@@ -40,7 +40,8 @@ bool means_already_done(int error) {
 }
 
 bool recovery_leaves_out(Log_event *event) {
-  if (!is_on() || !ddl::is_recovering || event->get_type_code() != QUERY_EVENT) return false;
+  if (!is_on() || !ddl::is_recovering || event->get_type_code() != QUERY_EVENT)
+    return false;
   THD *thd = event->thd;
   ledger().release(thd);
   thd->variables.server_id = global_system_variables.server_id;

@@ -56,15 +56,17 @@ Row last_row(const Master_info &connection) {
 bool take_committed_position(Master_info *connection) {
   Relay_log_info &applier = connection->rli;
   const Row row = last_row(*connection);
-  const std::string known = applier.group_master_log_name[0] ? applier.group_master_log_name
-                                                             : connection->master_log_name;
+  const std::string known = applier.group_master_log_name[0]
+                                ? applier.group_master_log_name
+                                : connection->master_log_name;
   if (row.id <= connection->source->stale_row || known.empty()) return false;
   // After a clean shutdown the file may be ahead, by events that are in no transaction.
   if (!connection->source->is_running && applier.group_master_log_name[0] &&
       position_number(known.c_str(), applier.group_master_log_pos) >= row.number)
     return false;
   snprintf(applier.group_master_log_name, sizeof applier.group_master_log_name, "%s.%06u",
-           known.substr(0, known.rfind('.')).c_str(), unsigned(row.number >> kOffsetBits));
+           known.substr(0, known.rfind('.')).c_str(),
+           unsigned(row.number >> kOffsetBits));
   applier.group_master_log_pos = row.number & ((uint64_t{1} << kOffsetBits) - 1);
   return true;
 }

@@ -2,12 +2,12 @@
 /* What we add to a replica's connection, and the keys that our GTID events carry.
 
 With gtid_mode=ON, the domain of an event in the relay log stands for a UUID. That holds
-for one run of the server, so each start discards the relay logs. Without GTIDs, the domain
-names the connection, and the number is the primary's file and position. Upstream commits
-it to mysql.gtid_slave_pos with the transaction's rows.
+for one run of the server, so each start discards the relay logs. Without GTIDs, the
+domain names the connection, and the number is the primary's file and position. Upstream
+commits it to mysql.gtid_slave_pos with the transaction's rows.
 
-master.info says MASTER_AUTO_POSITION in its line 23, as MySQL's does. It also gets the key
-"outrider_position_v1=STALE_ROW IS_RUNNING", which stock passes by. */
+master.info says MASTER_AUTO_POSITION in its line 23, as MySQL's does. It also gets the
+key "outrider_position_v1=STALE_ROW IS_RUNNING", which stock passes by. */
 #pragma once
 
 #include <string>

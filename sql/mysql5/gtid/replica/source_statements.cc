@@ -13,8 +13,8 @@
 namespace outrider {
 namespace gtid {
 
-/* CHANGE MASTER has no use for gtid_pos_str, which belongs to START SLAVE. A member of our
-own would change a header that the whole server includes. */
+/* CHANGE MASTER has no use for gtid_pos_str, which belongs to START SLAVE. A member of
+our own would change a header that the whole server includes. */
 bool take_master_option(THD *thd, const LEX_CSTRING &name, uint64_t value) {
   if (!mysql5::is_57() || strcasecmp(name.str, "master_auto_position") != 0) return false;
   thd->lex->mi.gtid_pos_str = {value ? "1" : "0", 1};
@@ -35,7 +35,8 @@ const Column kColumns[] = {
     {"Master_UUID", false, [](const Source &source) { return source.uuid; }},
     {"Retrieved_Gtid_Set", false,
      [](const Source &source) { return source.retrieved.text(); }},
-    {"Executed_Gtid_Set", false, [](const Source &) { return ledger().executed().text(); }},
+    {"Executed_Gtid_Set", false,
+     [](const Source &) { return ledger().executed().text(); }},
     {"Auto_Position", true,
      [](const Source &source) { return std::to_string(int{source.auto_position}); }}};
 
@@ -119,7 +120,8 @@ void change_source(THD *thd, Master_info *connection) {
   source.auto_position = wants_auto_position(given, source);
   if (given.host || given.port) source.uuid.clear();
   start_afresh(connection);
-  if (given.relay_log_name || given.relay_log_pos) source.is_between_groups = was_between_groups;
+  if (given.relay_log_name || given.relay_log_pos)
+    source.is_between_groups = was_between_groups;
   mysql_mutex_unlock(&connection->data_lock);
 }
 
@@ -127,9 +129,10 @@ bool refuses_skip_counter(THD *thd, const Master_info &connection) {
   // An incident is in no transaction, so there is no other way past it.
   return is_on() && thd->variables.slave_skip_counter &&
          connection.rli.last_error().number != ER_SLAVE_INCIDENT &&
-         refuse(kSkipCounterWithGtids,
-                "With gtid_mode=ON, skip a transaction by committing an empty one with its "
-                "GTID in gtid_next");
+         refuse(
+             kSkipCounterWithGtids,
+             "With gtid_mode=ON, skip a transaction by committing an empty one with its "
+             "GTID in gtid_next");
 }
 
 void describe_log_status(THD *thd, List<Item> *columns) {

@@ -20,8 +20,8 @@ static my_bool wants_gtids(MYSQL *server) {
   const char *mode;
   my_bool is_on;
   if (gtid_choice != kGtidsAuto) return gtid_choice == kGtidsOn;
-  mode = first_value(server, "SELECT @@GLOBAL.gtid_mode FROM DUAL WHERE @@mysql_compat = '5.7'",
-                     &rows);
+  mode = first_value(
+      server, "SELECT @@GLOBAL.gtid_mode FROM DUAL WHERE @@mysql_compat = '5.7'", &rows);
   is_on = mode && !strcmp(mode, "ON");
   mysql_free_result(rows);
   return is_on;
@@ -32,10 +32,12 @@ GTIDs already. @return whether it failed */
 static my_bool write_gtids(MYSQL *server, FILE *dump) {
   MYSQL_RES *rows;
   const char *set = first_value(
-      server, "SELECT @@GLOBAL.gtid_executed FROM DUAL WHERE @@GLOBAL.gtid_mode = 'ON'", &rows);
+      server, "SELECT @@GLOBAL.gtid_executed FROM DUAL WHERE @@GLOBAL.gtid_mode = 'ON'",
+      &rows);
   const my_bool failed = !set || set[strspn(set, "0123456789abcdefABCDEF-:,\n")];
   if (failed)
-    fprintf(stderr, "%s: --set-gtid-purged=ON needs a server with gtid_mode=ON\n", my_progname);
+    fprintf(stderr, "%s: --set-gtid-purged=ON needs a server with gtid_mode=ON\n",
+            my_progname);
   else
     fprintf(dump,
             "SET @OLD_LOGGING=@@SESSION.SQL_LOG_BIN;\nSET @@SESSION.SQL_LOG_BIN=0;\n"
