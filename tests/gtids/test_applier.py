@@ -148,6 +148,22 @@ def test_a_safe_position_follows_rotations_and_change_master(new_member, new_our
     crash_and_compare()
 
 
+def test_a_time_with_gtids_leaves_no_old_position_behind(new_member, new_ours):
+    primary, ours = new_member().on_mysql(NO_GTIDS), new_ours(NO_GTIDS)
+    attach(ours.sql, None, primary.sql, primary.server)
+    create_counter(primary)
+    catch_up(ours.sql, primary.sql)
+    for mode in "ON", "OFF":
+        ours.server.stop()
+        for step in sorted(["OFF_PERMISSIVE", "ON_PERMISSIVE"], reverse=mode == "OFF"):
+            primary.sql(f"SET GLOBAL gtid_mode = {step}")
+        primary.sql(f"SET GLOBAL gtid_mode = {mode}")
+        ours.on_outrider(f"--gtid-mode={mode}")
+        count_on(primary, 3)
+        catch_up(ours.sql, primary.sql)
+        assert topology.contents(ours.sql) == topology.contents(primary.sql)
+
+
 def test_a_parallel_replica_is_taken_over_without_gtids(new_member):
     primary, replica = new_member().on_mysql(NO_GTIDS), new_member().on_mysql(NO_GTIDS)
     attach(replica.sql, None, primary.sql, primary.server)

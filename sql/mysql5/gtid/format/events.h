@@ -16,6 +16,9 @@ this format, and a later version must use other event types:
 namespace outrider {
 namespace gtid {
 
+/** A query event's fixed part, and the end of an empty database name. */
+constexpr size_t kEmptyQueryBytes = 14;
+
 using binlog::Event;
 
 inline Bytes body_of(const Event &event) {

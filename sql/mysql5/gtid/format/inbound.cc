@@ -39,6 +39,8 @@ void pass(const std::string &event, const InboundGroup::Keep &keep) {
 
 }  // namespace
 
+const char kIncidentStatement[] = "SIGNAL SQLSTATE 'HY000' SET MYSQL_ERRNO = 1590";
+
 uint64_t Runs::add(const Clock &clock) {
   // A relay log may hold the groups of many connections, so no id is used twice.
   static std::atomic<uint64_t> last_id;
@@ -83,6 +85,17 @@ bool InboundGroup::add_statement(const Event &event) {
   return true;
 }
 
+void InboundGroup::add_incident(const Event &event, const Keep &keep) {
+  Header header = header_of(event);
+  header.type = binlog::kQuery;
+  header.flags = kNeedsNoDatabase;
+  const std::string body = std::string(kEmptyQueryBytes, '\0') + kIncidentStatement;
+  pass(make_event(header, body, m_checksum_bytes), keep);
+  if (m_is_transaction) pass(commit_event(header, m_checksum_bytes), keep);
+  m_defines = true;
+  m_xid.clear();
+}
+
 void InboundGroup::add(const Event &event, const Keep &keep) {
   const uint8_t type = event.type();
   if (type == binlog::kMysqlGtid || type == binlog::kAnonymousGtid) {
@@ -94,6 +107,7 @@ void InboundGroup::add(const Event &event, const Keep &keep) {
   if (header_of(event).flags & kMayBeIgnored) return;
   if (type == binlog::kGtid) throw Damaged();
   m_last_type = type;
+  if (type == binlog::kIncident) return add_incident(event, keep);
   if (type == binlog::kQuery && !add_statement(event)) return;
   if (type == binlog::kExecuteLoad) m_has_statements = true;
   if (type == binlog::kXaPrepare) {

@@ -14,6 +14,10 @@ The new event says how the group ends, so it can be made only after the last one
 namespace outrider {
 namespace gtid {
 
+/** Stands for an incident event inside a group. Upstream's applier would take that event
+for one between groups, and so neither keep its order nor skip it with its group. */
+extern const char kIncidentStatement[];
+
 /** Gives a commit id to each run of groups that cannot conflict with each other. */
 class Runs {
  public:
@@ -47,6 +51,7 @@ class InboundGroup {
  private:
   /** @return whether the statement is kept */
   bool add_statement(const Event &event);
+  void add_incident(const Event &event, const Keep &keep);
   uint8_t flags() const;
 
   const size_t m_checksum_bytes;

@@ -9,8 +9,6 @@ namespace gtid {
 
 namespace {
 
-/** The fixed part, and the end of an empty database name. */
-constexpr size_t kEmptyQueryBytes = 14;
 constexpr size_t kShortestFiller = 2;
 
 /** Settings that change nothing: an empty time zone, and the default locale. */

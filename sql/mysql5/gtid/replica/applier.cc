@@ -8,6 +8,7 @@ and makes up none. */
 
 #include "mysql5/files.h"
 #include "mysql5/gtid/empty_group.h"
+#include "mysql5/gtid/format/inbound.h"
 #include "mysql5/gtid/hooks.h"
 #include "mysql5/gtid/ledger.h"
 #include "mysql5/gtid/store.h"
@@ -89,17 +90,19 @@ int begin_group(Gtid_log_event *opener, rpl_group_info *group) {
   forget_group(thd);
   // The binary log is the state, so mysql.gtid_slave_pos needs no row.
   group->gtid_pending = false;
-  Origin origin;
-  if (!find_origin(opener->domain_id, &origin))
+  Gtid gtid = {{}, int64_t(opener->seq_no)};
+  if (!find_origin(opener->domain_id, &gtid.uuid))
     return stop(group, ER_SLAVE_FATAL_ERROR,
                 "The relay log is from an earlier run. RESET SLAVE fetches it again");
-  // Otherwise each of two connections could hold a claim that the other needs first.
-  if (origin.has_other_connections && thd->wait_for_prior_commit())
+  // Otherwise each of two connections could hold a claim or a row that the other needs
+  // first.
+  if (connections_overlap() && thd->wait_for_prior_commit())
     return stop_for_session(group);
-  const Gtid gtid = {origin.uuid, int64_t(opener->seq_no)};
   const Relay_log_info *applier = group->rli;
-  current.claim = {ledger().claim(thd, gtid, [applier] { return applier->abort_slave; }),
-                   gtid};
+  const auto gives_up = [applier] {
+    return applier->abort_slave && !applier->stop_for_until;
+  };
+  current.claim = {ledger().claim(thd, gtid, gives_up), gtid};
   current.is_one_statement = opener->flags2 & Gtid_log_event::FL_STANDALONE;
   current.is_xa =
       opener->flags2 & (Gtid_log_event::FL_PREPARED_XA | Gtid_log_event::FL_COMPLETED_XA);
@@ -128,6 +131,22 @@ Query_log_event *as_statement(Log_event *event) {
                                                : nullptr;
 }
 
+bool is_incident(Log_event *event) {
+  const Query_log_event *statement = as_statement(event);
+  return statement ? !strcmp(statement->query, kIncidentStatement)
+                   : event->get_type_code() == INCIDENT_EVENT;
+}
+
+int apply_event(Log_event *event, rpl_group_info *group) {
+  if (!is_incident(event)) return event->apply_event(group);
+  if (group->rli->mi->source->skips_incident.exchange(false)) return 0;
+  if (!as_statement(event)) return event->apply_event(group);
+  // A filter would let the statement pass unnoticed.
+  const LEX_CSTRING message = {STRING_WITH_LEN("The primary's error log has the cause")};
+  return Incident_log_event(group->thd, INCIDENT_LOST_EVENTS, &message)
+      .apply_event(group);
+}
+
 bool commits(Log_event *event) {
   Query_log_event *statement = as_statement(event);
   return statement ? statement->is_commit() : event->get_type_code() == XID_EVENT;
@@ -152,9 +171,10 @@ int end_group(Log_event *last, rpl_group_info *group) {
   } else {
     if (commits(last) && is_unspent(thd) && fill_if_empty(thd))
       return stop_for_session(group);
-    const bool defines = statement && current.is_one_statement && !current.is_xa;
+    const bool defines =
+        statement && current.is_one_statement && !current.is_xa && !is_incident(last);
     if (const int result = defines ? apply_statement(statement, group, current.claim.gtid)
-                                   : last->apply_event(group))
+                                   : apply_event(last, group))
       return result;
   }
   if (current.claim.state == Claim::kLost) {
@@ -178,12 +198,12 @@ int apply(Log_event *event, rpl_group_info *group) try {
     if (opener->domain_id == position_domain(*group->rli->mi))
       return apply_opener(opener, group);
   }
-  if (!is_on() || !Log_event::is_group_event(type)) return event->apply_event(group);
+  if (!is_on() || !Log_event::is_group_event(type)) return apply_event(event, group);
   if (current.claim.state == Claim::kNone)
     return stop(group, ER_SLAVE_FATAL_ERROR,
                 "The relay log has an event with no GTID. RESET SLAVE fetches it again");
   if (ends_group(event)) return end_group(event, group);
-  return current.is_skipped ? 0 : event->apply_event(group);
+  return current.is_skipped ? 0 : apply_event(event, group);
 } catch (const mysql5::Failure &failure) {
   return stop(group, ER_ERROR_ON_WRITE, failure.what());
 }

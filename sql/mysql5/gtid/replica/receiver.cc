@@ -81,7 +81,10 @@ bool is_translated(const Master_info &connection) {
 ulonglong advance_for(const Master_info &connection, const uchar *event,
                       ulonglong stock) {
   if (!is_translated(connection) || !stock) return stock;
-  return distance_to(uint4korr(event + LOG_POS_OFFSET), connection.master_log_pos);
+  const uint32_t end = uint4korr(event + LOG_POS_OFFSET);
+  const uint32_t group_end = connection.source->group_end;
+  // The position in a group that is ignored reaches the applier, and may then be saved.
+  return group_end && end != group_end ? 0 : distance_to(end, connection.master_log_pos);
 }
 
 bool Receiver::translates(const std::string &mode, const std::string &uuid) const {
@@ -257,10 +260,13 @@ void Receiver::relay_group(const Event &last) {
   const uint32_t domain = is_on() ? domain_of(m_group->gtid().uuid, *m_connection)
                                   : position_domain(*m_connection);
   try {
+    source.group_end = last.end_position();
     relay(m_group->opener(domain, number, &m_runs));
     relay_held_events();
+    source.group_end = 0;
   } catch (const Stop &) {
     const Locked locked(&m_connection->data_lock);
+    source.group_end = 0;
     m_connection->master_log_pos = start;
     source.is_torn = true;
     throw;

@@ -26,8 +26,15 @@ constexpr int kUuidLine = 19, kAutoPositionLine = 23;
 constexpr int kOffsetBits = 36;
 constexpr uint32_t kPositionDomains = 0xf0000000;
 
+struct Origin {
+  Uuid uuid;
+  /** The position_domain() of the first connection that brought its transactions. */
+  uint32_t connection;
+};
+
 std::mutex origins_mutex;
 std::vector<Origin> origins;
+std::atomic<bool> has_shared_origin;
 
 /** It differs from run to run, so that an old relay log is found out. */
 uint32_t first_domain() {
@@ -71,6 +78,16 @@ bool take_committed_position(Master_info *connection) {
   return true;
 }
 
+/** Upstream saves relay-log.info before master.info. After a crash between the two,
+nothing else would say that the relay logs were given up. */
+void mark_running(Master_info *connection) {
+  connection->source->is_running = true;
+  // Upstream repeats these steps at once, and reports their failure.
+  reinit_io_cache(&connection->file, WRITE_CACHE, 0, false, true);
+  flush_master_info(connection, false, false);
+  my_sync(connection->fd, MYF(0));
+}
+
 void fetch_again(Master_info *connection) {
   Relay_log_info &applier = connection->rli;
   strmake_buf(connection->master_log_name, applier.group_master_log_name);
@@ -92,18 +109,20 @@ uint32_t domain_of(const Uuid &uuid, const Master_info &connection) {
   const std::lock_guard<std::mutex> lock(origins_mutex);
   size_t place = 0;
   while (place < origins.size() && origins[place].uuid != uuid) place++;
-  if (place == origins.size()) origins.push_back({uuid, bringer, false});
-  origins[place].has_other_connections |= origins[place].connection != bringer;
+  if (place == origins.size()) origins.push_back({uuid, bringer});
+  if (origins[place].connection != bringer) has_shared_origin = true;
   return first_domain() + uint32_t(place);
 }
 
-bool find_origin(uint32_t domain, Origin *origin) {
+bool find_origin(uint32_t domain, Uuid *origin) {
   const std::lock_guard<std::mutex> lock(origins_mutex);
   const uint32_t place = domain - first_domain();
   if (place >= origins.size()) return false;
-  *origin = origins[place];
+  *origin = origins[place].uuid;
   return true;
 }
+
+bool connections_overlap() { return has_shared_origin; }
 
 uint32_t position_domain(const Master_info &connection) {
   const LEX_CSTRING &name = connection.cmp_connection_name;
@@ -121,6 +140,7 @@ void start_afresh(Master_info *connection) {
   Source &source = *connection->source;
   source.retrieved = Set();
   source.is_torn = false;
+  source.skips_incident = false;
   source.is_between_groups = true;
   source.stale_row = last_row(*connection).id;
 }
@@ -154,6 +174,9 @@ void recover_position(Master_info *connection) {
   if (!mysql5::is_57() || connection->using_gtid != Master_info::USE_GTID_NO) return;
   Source &source = *connection->source;
   const bool has_moved = take_committed_position(connection);
+  if (has_moved && !source.is_running) mark_running(connection);
+  // With GTIDs the position moves on, but no row says so.
+  if (is_on()) source.stale_row = last_row(*connection).id;
   if (is_on() || has_moved || source.is_running || connection->rli.is_relay_log_recovery)
     fetch_again(connection);
   source.is_running = false;

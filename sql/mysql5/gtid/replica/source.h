@@ -10,6 +10,7 @@ master.info says MASTER_AUTO_POSITION in its line 23, as MySQL's does. It also g
 key "outrider_position_v1=STALE_ROW IS_RUNNING", which stock passes by. */
 #pragma once
 
+#include <atomic>
 #include <string>
 
 #include "mysql5/gtid/format/set.h"
@@ -35,18 +36,18 @@ struct Source {
   uint64_t stale_row = 0;
   /** Whether a start must not trust the relay logs and relay-log.info. */
   bool is_running = false;
-};
 
-struct Origin {
-  Uuid uuid;
-  /** The position_domain() of the first connection that brought its transactions. */
-  uint32_t connection;
-  bool has_other_connections;
+  /** While the I/O thread relays a group, where that ends in the primary's log. */
+  uint32_t group_end = 0;
+  /** Takes the place of the skip counter, with which a transaction could be lost. */
+  std::atomic<bool> skips_incident{false};
 };
 
 uint32_t domain_of(const Uuid &uuid, const Master_info &connection);
 /** @return false for a domain that this run of the server did not give out */
-bool find_origin(uint32_t domain, Origin *origin);
+bool find_origin(uint32_t domain, Uuid *origin);
+/** Whether two connections have brought the transactions of one server. */
+bool connections_overlap();
 
 uint32_t position_domain(const Master_info &connection);
 /** @return 0 if it does not fit */

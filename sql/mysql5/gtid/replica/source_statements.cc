@@ -126,13 +126,16 @@ void change_source(THD *thd, Master_info *connection) {
 }
 
 bool refuses_skip_counter(THD *thd, const Master_info &connection) {
-  // An incident is in no transaction, so there is no other way past it.
-  return is_on() && thd->variables.slave_skip_counter &&
-         connection.rli.last_error().number != ER_SLAVE_INCIDENT &&
-         refuse(
-             kSkipCounterWithGtids,
-             "With gtid_mode=ON, skip a transaction by committing an empty one with its "
-             "GTID in gtid_next");
+  if (!is_on()) return false;
+  const bool skips = thd->variables.slave_skip_counter;
+  // An incident may have no GTID, and then there is no other way past it.
+  if (skips && connection.rli.last_error().number != ER_SLAVE_INCIDENT)
+    return refuse(kSkipCounterWithGtids,
+                  "With gtid_mode=ON, skip a transaction by committing an empty one with "
+                  "its GTID in gtid_next");
+  connection.source->skips_incident = skips;
+  thd->variables.slave_skip_counter = 0;
+  return false;
 }
 
 void describe_log_status(THD *thd, List<Item> *columns) {
