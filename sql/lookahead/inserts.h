@@ -34,10 +34,11 @@ class InsertLookahead {
     m_row++;
   }
 
-  /** LOAD DATA is about to read a line, which begins the unread part of its buffer. */
-  void before_line(const st_io_cache &file, const sql_exchange &format,
+  /** LOAD DATA is about to read a line, which begins the unread part of its buffer.
+  @param format  null for the load events of a very old primary */
+  void before_line(const st_io_cache &file, const sql_exchange *format,
                    const charset_info_st *encoding) {
-    if (statement_has_missed) announce_lines(file, format, encoding);
+    if (statement_has_missed && format) announce_lines(file, *format, encoding);
     m_row++;
   }
 

@@ -2,6 +2,7 @@
 """A replica's scout, and its one scan of a table that has no key."""
 
 import shutil
+from collections import Counter
 
 import pymysql
 import pytest
@@ -238,6 +239,23 @@ def test_a_table_with_no_key_is_scanned_once_for_an_event(keyless, statement):
     replication.catch_up(sql, source)
     assert sql.status("Handler_read_rnd_next") - before < 15_000
     assert sql.status("Innodb_prefetch_replica_rows_hashed") == changed
+    # As on stock, the rows may end up in another order.
+    assert Counter(sql("SELECT * FROM k")) == Counter(source("SELECT * FROM k"))
+
+
+def test_a_row_that_one_event_changes_again_locks_no_others(keyless):
+    source, sql = keyless
+    source("UPDATE k SET word = 'first' LIMIT 1")
+    source(
+        "CREATE FUNCTION bump() RETURNS INT DETERMINISTIC"
+        " BEGIN UPDATE k SET n = n + 1 WHERE word = 'first'; RETURN 1; END"
+    )
+    replication.catch_up(sql, source)
+    before = sql.status("Handler_read_rnd_next")
+    source("SELECT bump() FROM seq_1_to_3")
+    replication.catch_up(sql, source)
+    assert sql.status("Handler_read_rnd_next") - before < 2500
+    assert sql.status("Innodb_prefetch_replica_rows_hashed") == 3
     assert sql("SELECT * FROM k") == source("SELECT * FROM k")
 
 

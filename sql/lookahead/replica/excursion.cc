@@ -16,6 +16,8 @@ constexpr size_t kMostTables = 256;
 constexpr size_t kMostBytesPerCall = size_t{1} << 20;
 /** A log of statements has no rows to fill the queue with. */
 constexpr Position kLongestLead = Position{64} << 20;
+/** DDL with NOWAIT never shows as waiting for a lock. */
+constexpr std::chrono::seconds kLongestTime{1};
 
 std::string in_stored_case(const std::string &name) {
   if (!lower_case_table_names) return name;
@@ -28,7 +30,9 @@ std::string in_stored_case(const std::string &name) {
 bool is_name(const std::string &name) {
   return !name.empty() &&
          name.size() <= size_t{NAME_CHAR_LEN} * SYSTEM_CHARSET_MBMAXLEN &&
-         name.find('\0') == std::string::npos;
+         name.find('\0') == std::string::npos &&
+         // Such a name would open another table than the one that it locks.
+         !check_mysql50_prefix(name.c_str());
 }
 
 }  // namespace
@@ -46,7 +50,7 @@ Excursion::~Excursion() {
 }
 
 bool Excursion::must_end() const {
-  return m_tables.size() >= kMostTables ||
+  return m_tables.size() >= kMostTables || Clock::now() - m_start > kLongestTime ||
          std::any_of(m_locks.begin(), m_locks.end(), [](const MDL_ticket *lock) {
            return lock->has_pending_conflicting_lock();
          });

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #pragma once
 
+#include <chrono>
 #include <map>
 
 #include "relay_reader.h"
@@ -28,10 +29,12 @@ class Excursion {
   @return whether it has got any further */
   bool read_ahead(Position statement, Position applied);
 
-  /** Whether someone waits for one of its locks, or it has gathered many. */
+  /** Whether someone waits for one of its locks, or it has held many, or for long. */
   bool must_end() const;
 
  private:
+  using Clock = std::chrono::steady_clock;
+
   struct MappedTable {
     TableMap map;
     Changes::Table *table;
@@ -41,6 +44,7 @@ class Excursion {
   Changes::Table *open(const TableMap &map);
   void push_row();
 
+  const Clock::time_point m_start = Clock::now();
   THD &m_thd;
   Rpl_filter &m_filter;
   RelayReader &m_reader;

@@ -56,15 +56,28 @@ bool KeylessRows::wants_survey(TABLE &table, const MY_BITMAP &columns) {
          changes_engine->is_enabled();
 }
 
-void KeylessRows::survey(TABLE &table, const std::function<bool()> &next_image) {
-  std::unordered_map<uint64_t, size_t> missing;
+void KeylessRows::survey(TABLE &table, bool is_update,
+                         const std::function<bool(bool)> &next_image) {
+  // A search for a row that the event itself makes would lock the whole table.
+  std::unordered_map<uint64_t, size_t> missing, made;
   size_t rows = 0;
   {
     // Each image is unpacked again in its turn, and then has its warnings.
     Dummy_error_handler silence;
     table.in_use->push_internal_handler(&silence);
     m_is_reading_ahead = true;
-    for (; rows < kMostRows && next_image(); rows++) missing[hash_of(table)]++;
+    for (; rows < kMostRows && next_image(false); rows++) {
+      const uint64_t hash = hash_of(table);
+      const auto earlier = made.find(hash);
+      if (earlier == made.end())
+        missing[hash]++;
+      else if (!--earlier->second)
+        made.erase(earlier);
+      if (!is_update) continue;
+      if (!next_image(true)) break;
+      m_new_hashes.push_back(hash_of(table));
+      made[m_new_hashes.back()]++;
+    }
     m_is_reading_ahead = false;
     table.in_use->pop_internal_handler();
   }
@@ -90,6 +103,7 @@ int KeylessRows::scan(TABLE &table, std::unordered_map<uint64_t, size_t> &missin
 }
 
 bool KeylessRows::find(TABLE &table, const std::function<bool()> &differs, int &error) {
+  const size_t row = m_rows_begun++;
   error = m_error;
   m_error = 0;
   if (error) return true;
@@ -107,6 +121,7 @@ bool KeylessRows::find(TABLE &table, const std::function<bool()> &differs, int &
       file.ha_rnd_end();
       return true;
     }
+    if (row < m_new_hashes.size()) m_positions[m_new_hashes[row]].push_front(*position);
     positions.erase(position);
     found_by_hash.fetch_add(1, std::memory_order_relaxed);
     return true;

@@ -5,6 +5,7 @@
 #include <functional>
 #include <string>
 #include <unordered_map>
+#include <vector>
 
 struct TABLE;
 struct st_bitmap;
@@ -29,8 +30,10 @@ class KeylessRows {
   @param columns  those that its images have, which must be all that are stored */
   bool wants_survey(TABLE &table, const st_bitmap &columns);
 
-  /** @param next_image  puts the next row to be found into record[0], or returns false */
-  void survey(TABLE &table, const std::function<bool()> &next_image);
+  /** @param next_image  unpacks the event's next image into record[0], or returns false
+   */
+  void survey(TABLE &table, bool is_update,
+              const std::function<bool(bool is_after_image)> &next_image);
 
   /** A bad image is then not reported: it will be in its turn. */
   static bool is_reading_ahead() { return of_thread && of_thread->m_is_reading_ahead; }
@@ -51,8 +54,11 @@ class KeylessRows {
   bool m_is_reading_ahead = false;
   /** The scan's, which the first row reports as upstream's own scan would. */
   int m_error = 0;
-  /** In the table's order; at most one for each row of the event. */
+  /** At most one for each row of the event. */
   std::unordered_map<uint64_t, std::list<std::string>> m_positions;
+  /** The hash that each row of an update has afterwards. */
+  std::vector<uint64_t> m_new_hashes;
+  size_t m_rows_begun = 0;
 };
 
 /** For Innodb_prefetch_replica_rows_hashed. */
