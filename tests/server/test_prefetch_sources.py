@@ -92,6 +92,14 @@ def test_a_query(server, name):
     assert rows == sql(QUERIES[name])
 
 
+def test_a_select_with_no_limit_need_not_earn_its_window(server):
+    sql = server.start()
+    sql(f"EXPLAIN {QUERIES['partitions']}")
+    with reading(sql, "query") as counts:
+        sql(QUERIES["partitions"])
+    assert counts.pages >= 40 and counts.unforeseen <= 6
+
+
 @pytest.mark.parametrize(
     "condition",
     [

@@ -25,7 +25,8 @@ Access::Access(Owner &owner, row_prebuilt_t &prebuilt, KeyStream::Reader reader)
     : m_prebuilt(prebuilt),
       m_table(prebuilt.m_mysql_table),
       m_keys(owner, reader, &m_index_follower),
-      m_rows(owner, KeyStream::kPlain, &m_row_follower),
+      m_rows(owner, reader == KeyStream::kThorough ? reader : KeyStream::kPlain,
+             &m_row_follower),
       m_misses_at_search(misses) {}
 
 Access::~Access() {

@@ -16,7 +16,7 @@ static bool may_stop_early(const THD *thd) {
   LEX &statement = *thd->lex;
   for (SELECT_LEX *query = statement.all_selects_list; query;
        query = query->next_select_in_list())
-    if (query->limit_params.select_limit || query->master_unit()->item ||
+    if (query->limit_params.explicit_limit || query->master_unit()->item ||
         query->master_unit()->fake_select_lex)
       return true;
   // HANDLER and HandlerSocket have no such statement.
