@@ -90,7 +90,7 @@ def test_nothing_that_matters_is_ignored(new_server):
     with (CASES / "refused-options.tsv").open() as file:
         rows = list(csv.DictReader(file, delimiter="\t"))
     implemented = re.compile(
-        "binlog-error|block-enc|daemonize|initialize|max-exec|super-read|secure-file"
+        "binlog-error|block-enc|daemonize|enforce-gtid|initialize|max-exec|super-read|secure-file"
     )
     judged_with_the_data = {"ngram", "character-set-server"}
     names = {

@@ -81,29 +81,43 @@ def test_what_stops_a_replica_is_shown(site, new_server, mode, column, reason):
     assert reason in status(sql)["Last_SQL_Error"]
 
 
-def test_a_replica_goes_on_after_its_server_is_swapped(new_site):
+@pytest.mark.parametrize("repository", ["FILE", "TABLE"])
+def test_a_replica_goes_on_after_its_server_is_swapped(new_site, repository):
     source, site = new_site("source"), new_site()
     (site.datadir / "auto.cnf").unlink()
     primary = start_primary(source)
-    replica = ["--server-id=2", "--relay-log=relay"]
-    parallel = [*replica, "--slave-parallel-workers=2"]
+    parallel = ["--server-id=2", "--relay-log=relay", "--slave-parallel-workers=2"]
+    parallel += [f"--{file}-info-repository={repository}" for file in ("master", "relay-log")]
     with site.on_mysql(*parallel) as sql:
         attach(sql, source, primary)
         primary("CREATE TABLE t (id INT KEY, j JSON)")
         primary("INSERT INTO t VALUES (1, JSON_ARRAY(9.99))")
+        primary("CREATE DATABASE other")
+        primary("CREATE TABLE other.t (id INT KEY)")
         catch_up(sql, primary)
-    report = site.refusal(*replica)
-    assert refused_objects(report) == {"Replication"}
-    site.follow(report, *parallel)
+        # One worker fails after the other has applied a later transaction.
+        blocker = site.mysql.connect()
+        blocker("BEGIN")
+        blocker("INSERT INTO other.t VALUES (1)")
+        primary("INSERT INTO other.t VALUES (1)")
+        primary("INSERT INTO t VALUES (3, '3')")
+        wait_for(lambda: sql("SELECT 1 FROM t WHERE id = 3"))
+        blocker("COMMIT")
+        wait_for(lambda: status(sql)["Slave_SQL_Running"] == "No")
+        sql("DELETE FROM other.t")
+    assert refused_objects(site.refusal(*parallel)) == {"Replication"}
+    with site.on_mysql(*parallel, "--skip-slave-start") as sql:
+        sql("START SLAVE UNTIL SQL_AFTER_MTS_GAPS")
+        wait_for(lambda: sql("SELECT 1 FROM other.t"))
 
     # The old relay log has an event that is not applied yet.
-    with site.on_mysql(*replica) as sql:
+    with site.on_mysql(*parallel) as sql:
         sql("STOP SLAVE SQL_THREAD")
         primary("INSERT INTO t VALUES (2, '2')")
         end = primary("SHOW MASTER STATUS")[0][1]
         wait_for(lambda: status(sql)["Read_Master_Log_Pos"] == end)
     primary("UPDATE t SET j = JSON_ARRAY(j, 1.50)")
-    sql = site.take_over(*replica, "--skip-slave-start")
+    sql = site.take_over(*parallel, "--skip-slave-start")
     assert status(sql)["Using_Gtid"] == "No"
     sql("START SLAVE")
     catch_up(sql, primary)

@@ -149,7 +149,7 @@ class Decoder {
       throw Damaged();
     decimal_digit_t buffer[kMostGroups];
     decimal_t number = {0, 0, kMostGroups, false, buffer};
-    char digits[9 * kMostGroups + sizeof "-0."];
+    char digits[size_t{9} * kMostGroups + sizeof "-0."];
     int length = sizeof digits;
     if (bin2decimal(reinterpret_cast<const uchar *>(data.data()), &number, precision,
                     scale) ||

@@ -26,7 +26,7 @@ using Record = Sql::Row;
 // Places in the three kinds of record.
 constexpr size_t kHost = 3, kAutoPosition = 22, kSettingsChannel = 23;
 constexpr size_t kAppliedFile = 3, kWorkers = 6, kAppliedChannel = 8;
-constexpr size_t kWorkersFile = 4;
+constexpr size_t kWorkersFile = 3;
 
 std::string field(const Record &record, size_t place) {
   return place < record.size() ? record[place] : "";
@@ -71,7 +71,7 @@ std::vector<Record> workers_in_files(const std::string &positions,
 }
 
 std::vector<Record> workers_in_table(Sql &sql, const Record &applied) {
-  std::string query = "SELECT 0, w.* FROM mysql.slave_worker_info w";
+  std::string query = "SELECT * FROM mysql.slave_worker_info";
   if (applied.size() > kAppliedChannel)
     query += " WHERE Channel_name = " + literal(applied[kAppliedChannel]);
   return rows_of(sql, query);
