@@ -26,6 +26,8 @@ PRODUCTION_REPLICA = (
     "--slave-parallel-workers=4",
 )
 _LOST_CONNECTION = {1053, 1927, 2003, 2006, 2013}
+# After so many the clients slow down, or a slow replica or tool would never catch up.
+_UNWATCHED_COMMITS = 500
 
 
 def _in_own_words(sql: Session, statement: str) -> str:
@@ -106,6 +108,7 @@ class WriteLoad:
         self.acknowledged: set[int] = set()
         self.password = "first"
         self._seed = seed
+        self._hurry_until = 0
         self._has_only_rows = has_only_rows
         self._numbers = itertools.count(1)
         self._stop = threading.Event()
@@ -118,6 +121,7 @@ class WriteLoad:
 
     def start(self, server: Server) -> None:
         self._stop.clear()
+        self._hurry_until = len(self.acknowledged) + _UNWATCHED_COMMITS
         steps = [self._transaction] * 3 + ([] if self._has_only_rows else [self._xa, self._define])
         self._threads = [
             threading.Thread(target=self._work, args=(server.connect(), step), daemon=True)
@@ -135,6 +139,7 @@ class WriteLoad:
 
     def wait_for_commits(self, count: int) -> None:
         goal, deadline = len(self.acknowledged) + count, time.monotonic() + 60
+        self._hurry_until = goal + _UNWATCHED_COMMITS
         while len(self.acknowledged) < goal:
             if self._failures or time.monotonic() > deadline:
                 raise Stop(f"the clients make no progress: {self._failures}")
@@ -149,7 +154,7 @@ class WriteLoad:
 
     def _work(self, sql: Session, step: Callable[[Session, int, random.Random], None]) -> None:
         try:
-            while not self._stop.wait(0.002):
+            while not self._stop.wait(0.002 if len(self.acknowledged) < self._hurry_until else 0.1):
                 number = next(self._numbers)
                 step(sql, number, random.Random(f"{self._seed} {number}"))
             sql.connection.close()

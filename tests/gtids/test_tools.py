@@ -33,7 +33,7 @@ def test_a_dump_becomes_a_replica(ours, new_ours, mysql, program, cleanup):
     dump = succeed(*command, "--single-transaction", "--databases", "test")
     replicas = mysql, new_ours()
     for replica in replicas:
-        succeed(*replica.server.client("mariadb"), input=dump)
+        succeed(*replica.server.client("mariadb"), "--skip-ssl", input=dump)
         assert replica.executed().startswith(f"{ours.uuid()}:1-")
         replica.follow(ours)
     load.wait_for_commits(50)
