@@ -29,6 +29,7 @@ outrider_add_sources(TARGETS innobase innobase_embedded
                      FOLDERS storage/innobase/btree_access storage/innobase/carry
                              storage/innobase/durability
                              storage/innobase/estimate storage/innobase/prefetch)
+outrider_add_sources(TARGETS aria aria_embedded FOLDERS storage/maria/durability)
 outrider_add_sources(TARGETS mariadb-binlog FOLDERS sql/binlog/reader sql/mysql5/gtid/format
                                                     sql/mysql5/gtid/tools)
 if(TARGET mariadb-binlog)
