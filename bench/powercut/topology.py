@@ -161,6 +161,9 @@ def run(
                     outcome.logs.mkdir(parents=True, exist_ok=True)
                     for path in [*pair.folder.glob("*.log"), *pair.ours.datadir.glob("bin.*")]:
                         shutil.copy(path, outcome.logs)
+                    if "did not start" in str(error):
+                        kept = outcome.logs / "data"
+                        shutil.copytree(pair.ours.datadir, kept, dirs_exist_ok=True)
                 outcome.seconds = time.monotonic() - began
                 remaining.pop(0)
                 yield outcome

@@ -13,7 +13,7 @@ ROW = re.compile(r"(?m)^\| `(\w+)` \| `(.*?)` \| (session|global|start) \|(?: `(
 
 
 def names(sql, kind):
-    return {name for name, _ in sql(f"SHOW GLOBAL {kind}")}
+    return {name for name, _ in sql(f"SHOW {'GLOBAL' if kind == 'STATUS' else 'SESSION'} {kind}")}
 
 
 def where_it_is_set(sql, name):
