@@ -208,18 +208,23 @@ def test_a_damaged_relay_log_stops_the_replica_as_without_prefetch(primary, repl
 
 
 @pytest.fixture
-def keyless(new_server):
-    """A primary and its replica, with 5,000 rows of which some are equal."""
+def keyless_primary(new_server):
     primary = new_server(name="primary")
     primary.listen_on_loopback()
-    source = primary.start(PRIMARY)
+    return primary
+
+
+@pytest.fixture
+def keyless(new_server, keyless_primary):
+    """A primary and its replica, with 5,000 rows of which some are equal."""
+    source = keyless_primary.start(PRIMARY)
     source("CREATE TABLE k (n INT, word VARCHAR(9), body TEXT, twice INT AS (2 * n))")
     source(
         "INSERT INTO k (n, word, body)"
         " SELECT seq DIV 2, IF(seq % 7, 'a', 'A'), IF(seq % 3, 'b', NULL) FROM seq_1_to_5000"
     )
     sql = new_server(name="replica").start(REPLICA)
-    replication.attach(sql, primary)
+    replication.attach(sql, keyless_primary)
     replication.catch_up(sql, source)
     return source, sql
 
@@ -232,14 +237,20 @@ def keyless(new_server):
         "UPDATE k SET n = n + 1 WHERE n BETWEEN 2300 AND 2400",
     ],
 )
-def test_a_table_with_no_key_is_scanned_once_for_an_event(keyless, statement):
+def test_a_table_with_no_key_is_scanned_once_for_an_event(
+    keyless, keyless_primary, new_server, statement
+):
     source, sql = keyless
     before = sql.status("Handler_read_rnd_next")
     changed = source.change(statement)
     replication.catch_up(sql, source)
     assert sql.status("Handler_read_rnd_next") - before < 15_000
     assert sql.status("Innodb_prefetch_replica_rows_hashed") == changed
-    # As on stock, the rows may end up in another order.
+    # Upstream's scan does not keep the primary's order either.
+    plain = new_server(name="plain").start([*REPLICA, "--server-id=3", "--innodb-prefetch-pages=0"])
+    replication.attach(plain, keyless_primary)
+    replication.catch_up(plain, source)
+    assert sql("SELECT * FROM k") == plain("SELECT * FROM k")
     assert Counter(sql("SELECT * FROM k")) == Counter(source("SELECT * FROM k"))
 
 

@@ -92,8 +92,8 @@ int KeylessRows::scan(TABLE &table, std::unordered_map<uint64_t, size_t> &missin
     const auto wanted = missing.find(hash_of(table));
     if (wanted == missing.end()) continue;
     file.position(table.record[0]);
-    m_positions[wanted->first].emplace_back(reinterpret_cast<char *>(file.ref),
-                                            file.ref_length);
+    m_positions[wanted->first].emplace(reinterpret_cast<char *>(file.ref),
+                                       file.ref_length);
     if (!--wanted->second) missing.erase(wanted);
   }
   if (error == HA_ERR_END_OF_FILE) error = 0;
@@ -112,17 +112,18 @@ bool KeylessRows::find(TABLE &table, const std::function<bool()> &differs, int &
   if (same_hash == m_positions.end()) return false;
   handler &file = *table.file;
   if ((error = file.ha_rnd_init_with_error(false))) return true;
-  std::list<std::string> &positions = same_hash->second;
+  std::set<std::string> &positions = same_hash->second;
   for (auto position = positions.begin(); position != positions.end(); ++position) {
-    error = file.ha_rnd_pos(table.record[0], reinterpret_cast<uchar *>(&(*position)[0]));
+    std::string place = *position;
+    error = file.ha_rnd_pos(table.record[0], reinterpret_cast<uchar *>(&place[0]));
     if (error == HA_ERR_KEY_NOT_FOUND || (!error && differs())) continue;
     if (error) {
       file.print_error(error, MYF(0));
       file.ha_rnd_end();
       return true;
     }
-    if (row < m_new_hashes.size()) m_positions[m_new_hashes[row]].push_front(*position);
     positions.erase(position);
+    if (row < m_new_hashes.size()) m_positions[m_new_hashes[row]].insert(place);
     found_by_hash.fetch_add(1, std::memory_order_relaxed);
     return true;
   }

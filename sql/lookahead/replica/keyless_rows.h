@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #pragma once
 
-#include <list>
 #include <functional>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -54,8 +54,8 @@ class KeylessRows {
   bool m_is_reading_ahead = false;
   /** The scan's, which the first row reports as upstream's own scan would. */
   int m_error = 0;
-  /** At most one for each row of the event. */
-  std::unordered_map<uint64_t, std::list<std::string>> m_positions;
+  /** Row ids sort in the table's order. At most one for each row of the event. */
+  std::unordered_map<uint64_t, std::set<std::string>> m_positions;
   /** The hash that each row of an update has afterwards. */
   std::vector<uint64_t> m_new_hashes;
   size_t m_rows_begun = 0;
