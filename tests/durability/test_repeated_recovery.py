@@ -159,3 +159,44 @@ def test_a_rename_that_is_rolled_back_keeps_its_link(new_server, tmp_path):
         pass
     assert server.start()("SELECT * FROM t") == ((1,), (2,))
     assert innodb_files(server, tmp_path) == ["t.ibd", "t.isl"]
+
+
+@pytest.mark.parametrize(
+    "kind, statement, file",
+    [
+        ("plain", "RENAME TABLE t TO u", "./test/t.ibd"),
+        ("plain", "RENAME TABLE t TO u, other TO t, u TO other", "./test/t.ibd"),
+        ("plain", "RENAME TABLE other TO u, t TO other, u TO t", "./test/t.ibd"),
+        ("plain", "TRUNCATE t", "./test/t.ibd"),
+        ("plain", REBUILD, "./test/t.ibd"),
+        ("remote", "RENAME TABLE t TO u", "{folder}/test/t.ibd"),
+        ("partitioned", "RENAME TABLE t TO u", "./test/t#P#p1.ibd"),
+    ],
+)
+def test_a_logged_rename_of_an_unwritten_file_and_two_crashes(
+    new_server, tmp_path, kind, statement, file
+):
+    server = new_server()
+    sql = server.start()
+    sql("CREATE TABLE other (id INT PRIMARY KEY) STATS_PERSISTENT=0 SELECT 3 AS id")
+    create_table(sql, kind, tmp_path)
+    files = innodb_files(server, tmp_path)
+    file = file.format(folder=tmp_path)
+    with killed_at(server, statement, "rename", file):
+        assert not any((server.datadir / file).read_bytes())
+
+    # The file gets its first page, and no checkpoint passes the rename's record.
+    sql = server.start()
+    checkpoint = sql.status("Innodb_lsn_last_checkpoint")
+    sql("INSERT INTO t VALUES (4)")
+    sql("FLUSH TABLES t FOR EXPORT")
+    sql("UNLOCK TABLES")
+    assert sql.status("Innodb_lsn_last_checkpoint") == checkpoint
+    server.kill()
+
+    with server.running():
+        pass
+    assert innodb_files(server, tmp_path) == files
+    sql = server.start()
+    assert sql("SELECT id FROM t ORDER BY id") == ((1,), (2,), (4,))
+    assert sql("SELECT id FROM other") == ((3,),)

@@ -2,6 +2,7 @@
 #include "univ.i"
 #include "dict0types.h"
 #include "fsp0file.h"
+#include "log.h"
 
 #include "recovered_files.h"
 
@@ -34,7 +35,33 @@ void drop_file(const std::string &path) {
   os_file_delete_if_exists(innodb_data_file_key, path.c_str(), nullptr);
 }
 
+bool has_other_path(uint32_t space_id, const std::string &path) {
+  mysql_mutex_lock(&fil_system.mutex);
+  const fil_space_t *space = fil_space_get_by_id(space_id);
+  const bool has_other = space && space->chain.start->name != path;
+  mysql_mutex_unlock(&fil_system.mutex);
+  return has_other;
+}
+
 }  // namespace
+
+dberr_t rename_recovered_files(const std::map<uint32_t, std::string> &paths) {
+  for (const auto &renamed : paths) {
+    const char *path = renamed.second.c_str();
+    if (!has_other_path(renamed.first, renamed.second) || !access(path, F_OK)) continue;
+    // Opens the file, so that no page write looks for it by name meanwhile.
+    fil_space_t *space = fil_space_t::get(renamed.first);
+    if (!space) continue;
+    const dberr_t error = space->rename(path, false);
+    space->release();
+    if (error != DB_SUCCESS) {
+      sql_print_error("InnoDB: Cannot give the recovered tablespace %u the name '%s'",
+                      renamed.first, path);
+      return error;
+    }
+  }
+  return DB_SUCCESS;
+}
 
 uint32_t space_id_in(const std::string &path) {
   // Its first page may so far be only in the buffer pool.

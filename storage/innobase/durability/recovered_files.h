@@ -4,6 +4,7 @@
 #include "fil0fil.h"
 
 #include <algorithm>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,12 @@ inline bool extend_recovered_file(const fil_node_t &node, uint32_t pages,
   return os_file_get_size(node.handle) >= size ||
          os_file_set_size(node.name, node.handle, size, is_sparse);
 }
+
+/** Replays the renames of the files that recovery has rebuilt. If a file kept its old
+name, the rollback would log no rename back, and the next recovery would replay the first
+alone.
+@param paths the last name that the redo log gives each tablespace */
+dberr_t rename_recovered_files(const std::map<uint32_t, std::string> &paths);
 
 /** Where a table of this name would have its file, and where its .isl file points. */
 std::vector<std::string> files_of(const std::string &table_name);
