@@ -2,11 +2,12 @@
 """What one recovery leaves, the next must accept."""
 
 import signal
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
+import pymysql
 import pytest
 from binlogs import in_background, wait_for
-from tracing import held_at
+from tracing import held_at, traced
 
 
 @pytest.mark.parametrize("page_kib", [1, 8])
@@ -200,3 +201,25 @@ def test_a_logged_rename_of_an_unwritten_file_and_two_crashes(
     sql = server.start()
     assert sql("SELECT id FROM t ORDER BY id") == ((1,), (2,), (4,))
     assert sql("SELECT id FROM other") == ((3,),)
+
+
+@pytest.mark.parametrize("is_written", [False, True])
+@pytest.mark.parametrize("would_fail_again", [False, True])
+def test_a_rename_that_failed_is_not_replayed(new_server, is_written, would_fail_again):
+    server = new_server()
+    sql = server.start()
+    create_table(sql, "plain", None)
+    if is_written:
+        sql("FLUSH TABLES t FOR EXPORT")
+        sql("UNLOCK TABLES")
+    full_disk = traced(server, "-P", "./test/t.ibd", "-e", "inject=rename:error=ENOSPC")
+    # On the disk, each of these characters takes five.
+    name = "-" * 52 if would_fail_again else "u"
+    with nullcontext() if would_fail_again else full_disk, pytest.raises(pymysql.MySQLError):
+        sql(f"RENAME TABLE t TO `{name}`")
+    sql("INSERT INTO t VALUES (3)")
+    server.kill()
+
+    with server.running():
+        pass
+    assert server.start()("SELECT id FROM t ORDER BY id") == ((1,), (2,), (3,))

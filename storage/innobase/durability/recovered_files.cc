@@ -45,22 +45,19 @@ bool has_other_path(uint32_t space_id, const std::string &path) {
 
 }  // namespace
 
-dberr_t rename_recovered_files(const std::map<uint32_t, std::string> &paths) {
+void rename_recovered_files(const std::map<uint32_t, std::string> &paths) {
   for (const auto &renamed : paths) {
     const char *path = renamed.second.c_str();
     if (!has_other_path(renamed.first, renamed.second) || !access(path, F_OK)) continue;
     // Opens the file, so that no page write looks for it by name meanwhile.
     fil_space_t *space = fil_space_t::get(renamed.first);
     if (!space) continue;
-    const dberr_t error = space->rename(path, false);
+    // The file then keeps the name that the rollback would give it.
+    if (space->rename(path, false) != DB_SUCCESS)
+      sql_print_warning("InnoDB: Cannot give the recovered tablespace %u the name '%s'",
+                        renamed.first, path);
     space->release();
-    if (error != DB_SUCCESS) {
-      sql_print_error("InnoDB: Cannot give the recovered tablespace %u the name '%s'",
-                      renamed.first, path);
-      return error;
-    }
   }
-  return DB_SUCCESS;
 }
 
 uint32_t space_id_in(const std::string &path) {

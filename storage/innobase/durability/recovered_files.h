@@ -27,7 +27,7 @@ inline bool extend_recovered_file(const fil_node_t &node, uint32_t pages,
 name, the rollback would log no rename back, and the next recovery would replay the first
 alone.
 @param paths the last name that the redo log gives each tablespace */
-dberr_t rename_recovered_files(const std::map<uint32_t, std::string> &paths);
+void rename_recovered_files(const std::map<uint32_t, std::string> &paths);
 
 /** Where a table of this name would have its file, and where its .isl file points. */
 std::vector<std::string> files_of(const std::string &table_name);
