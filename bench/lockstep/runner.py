@@ -64,9 +64,10 @@ def _step(statement: Statement, mysql: Side, ours: Side, divergence: Divergence)
     follows = divergence.affects(text)
     expected = mysql.ask(text)
     if reason := reason_not_to_follow(expected.error):
-        if verb_of(code_of(text)) == "prepare":
+        words = code_of(text).split()
+        if len(words) > 1 and words[0] == "prepare":
             # A PREPARE that fails also ends the statement which had that name.
-            ours.ask(f"DEALLOCATE PREPARE {quoted(code_of(text).split()[1])}")
+            ours.ask(f"DEALLOCATE PREPARE {quoted(words[1])}")
         return Outcome(statement, left_out=reason)
     actual = ours.ask(text)
     difference = compare(text, expected, actual)

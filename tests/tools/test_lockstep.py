@@ -20,6 +20,7 @@ INSERT INTO t VALUES ();
 SELECT at FROM t;
 SELECT missing FROM t;
 SELECT UUID();
+PREPARE;
 """
 
 
@@ -35,7 +36,7 @@ def test_a_difference_counts_once(build_dir, mysql57, tmp_path):
     assert "88.89% agree, and 95.0% must" in result.stderr
     for report in result.stdout, (tmp_path / "details").read_text():
         assert "9 statements were compared" in report
-        assert "1 5.7 does not know the syntax" in report
+        assert "2 5.7 does not know the syntax" in report
         assert "1 is not deterministic" in report
         assert re.findall(r"\w\.sql:\d+: .*", report) == ["a.sql:5: SELECT a FROM t"]
         assert re.search(r"5.7: +a = '151'\s+ours: a = '77'", report)
