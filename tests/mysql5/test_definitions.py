@@ -215,7 +215,7 @@ def test_generated_columns_over_settings(site, new_server):
             assert sql(query + f"FORCE INDEX (g{i})") == other(query + "USE INDEX ()")
         assert "[ERROR]" not in server.log.read_text()
     for function in "USER()", "NOW()", "RAND()", "@@time_zone":
-        assert error_of(sql, f"CREATE TABLE no (a TEXT AS (CONCAT({function})) STORED)") == 1901
+        assert error_of(sql, f"CREATE TABLE no (a TEXT AS (CONCAT({function})) STORED)") == 3102
 
 
 @pytest.mark.parametrize("engine", ["InnoDB", "MyISAM"])

@@ -21,7 +21,10 @@ def without(one, other):
 
 
 @pytest.mark.parametrize("made_by", ["mysql", "ours"])
-@pytest.mark.parametrize("name", ["dialect.sql", "json.sql", "catalogue.sql", "indexes.sql"])
+@pytest.mark.parametrize(
+    "name",
+    ["dialect.sql", "json.sql", "catalogue.sql", "indexes.sql", "conversions.sql", "errors.sql"],
+)
 def test_the_answers_are_57s(site, name, made_by):
     objects, cases = read_cases(name)
     with site.on_mysql(UTF8) as sql:

@@ -154,8 +154,9 @@ def test_an_index_follows_the_mode_on_a_directory_of_mariadbs(new_server):
             assert ("Rebuilding" in server.log.read_text()) == is_rebuilt
 
 
-def test_an_index_that_mariadbs_functions_filled_is_rebuilt(site):
-    """Revision 2 computed with those functions, and wrote version 1 of the record."""
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_index_that_mariadbs_functions_filled_is_rebuilt(site, version):
+    """Earlier releases computed with those functions, and wrote these versions of the record."""
     site.take_over()
     site.ours.stop()
     with site.ours.running([*site.options, "--mysql-compat=OFF"]) as sql:
@@ -164,10 +165,22 @@ def test_an_index_that_mariadbs_functions_filled_is_rebuilt(site):
             sql(f"CREATE TABLE {table} (d JSON, e VARCHAR(9) AS ({extracted}), KEY (e))")
             sql(f"INSERT INTO {table} (d) VALUES (%s)", text)
     record = site.datadir / "mysql" / "outrider_mysql5.opt"
-    record.write_bytes(b"format=1\nverified=yes\n")
+    record.write_bytes(b"format=%d\nverified=yes\n" % version)
 
     sql = site.take_over("--super-read-only")
     assert sql("SELECT e, @@super_read_only FROM stale FORCE INDEX (e)") == (("100", 1),)
     log = site.ours.log.read_text()
     assert "Rebuilding `test`.`stale`" in log and "right_" not in log
-    assert record.read_bytes() == b"format=2\nverified=yes\n"
+    assert record.read_bytes() == b"format=3\nverified=yes\n"
+
+
+def test_an_index_is_verified_again_after_version_1_of_the_note(new_server):
+    server = new_server()
+    with server.running() as sql:
+        sql("CREATE TABLE t (at TIME(1), n INT AS (CAST(at AS SIGNED)), KEY (n))")
+        sql("INSERT INTO t (at) VALUES ('00:00:01.6')")
+    note = server.datadir / "outrider_computed_as_57"
+    note.write_bytes(b"format=1\n")
+    with server.running(["--mysql-compat=5.7"]) as sql:
+        assert sql("SELECT n FROM t FORCE INDEX (n) WHERE n = 2") == ((2,),)
+    assert note.read_bytes() == b"format=2\n"

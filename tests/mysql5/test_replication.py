@@ -3,6 +3,7 @@
 
 import random
 
+import pymysql
 import pytest
 from binlogs import run, wait_for
 from following import PRIMARY, attach, catch_up, start_primary
@@ -62,6 +63,19 @@ def test_a_table_with_the_name_of_a_view(site, new_server):
     primary("CREATE TABLE w (a INT)")
     wait_for(lambda: status(sql)["Slave_SQL_Running"] == "No")
     assert "CREATE TABLE w" in status(sql)["Last_SQL_Error"]
+
+
+@pytest.mark.parametrize("mode", ["5.7", "AUTO"])
+def test_a_drop_of_views_that_partly_fails(site, new_server, mode):
+    """It is logged with its error, which has another number in MariaDB."""
+    primary = start_primary(site)
+    sql = new_server().start([f"--mysql-compat={mode}", "--server-id=2", "--log-bin"])
+    attach(sql, site, primary)
+    primary("CREATE VIEW v AS SELECT 1")
+    with pytest.raises(pymysql.MySQLError, match="1051"):
+        primary("DROP VIEW v, missing")
+    catch_up(sql, primary)
+    assert sql("SHOW TABLES") == ()
 
 
 @pytest.mark.parametrize(

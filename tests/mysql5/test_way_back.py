@@ -40,6 +40,10 @@ def test_mysql_loads_our_dump(new_site):
         " s CHAR(9) AS (DATE_FORMAT(d, '%M')) STORED, KEY (v)) CHARSET utf8",
         "INSERT INTO t (a, d, j) VALUES (1, '2020-02-03', '[4]'), (2, NULL, '[5]')",
         "CREATE TABLE plain SELECT 1 a",
+        "CREATE TABLE parts (`get` INT) PARTITION BY HASH (`get`) PARTITIONS 2",
+        "CREATE TABLE days (d DATE) PARTITION BY RANGE COLUMNS (d)"
+        " (PARTITION `key` VALUES LESS THAN (MAXVALUE))",
+        "CREATE VIEW w AS SELECT (a + 1) * 2 % 3 b FROM t WHERE NOT (a = 1 AND a > 0)",
     )
     expected = contents(site.take_over(), "test")
     dump = run(*site.ours.client("mariadb-dump"), "--databases", "test")

@@ -2,11 +2,14 @@
 #include "mariadb.h"
 #include "sql_class.h"
 #include "sql_show.h"
+#include "partition_info.h"
+#include "sql_partition.h"
 
 #include "catalogue.h"
 
 #include <string>
 
+#include "expression_text.h"
 #include "mysql5/json/type.h"
 
 namespace outrider {
@@ -21,6 +24,16 @@ char redirected[][sizeof "session_variables"] = {"global_variables", "session_va
 bool names_a_collation(const Field &column) {
   const char *name = column.field_name.str;
   return strstr(name, "COLLAT") || strstr(name, "CHARACTER_SET");
+}
+
+/** A name that only MySQL reserves would get no quotes, and a dump would not load there.
+ */
+bool has_reserved_name(const char *quoted_text) {
+  for (const char *name : {"`database`", "`generated`", "`get`", "`io_after_gtids`",
+                           "`io_before_gtids`", "`master_bind`", "`optimizer_costs`",
+                           "`option`", "`schema`", "`stored`", "`virtual`"})
+    if (strcasestr(quoted_text, name)) return true;
+  return false;
 }
 
 }  // namespace
@@ -41,11 +54,28 @@ void spell_current_time(String *text) {
 }
 
 void print_generated(Virtual_column_info *expression, String *text) {
-  const bool is_operation =
-      shows_57 && expression->expr->precedence() < DEFAULT_PRECEDENCE;
-  if (is_operation) text->append('(');
+  const ShownExpressions shown;
   expression->print(text);
-  if (is_operation) text->append(')');
+}
+
+bool append_partitions(THD *thd, partition_info *partitions, bool has_options,
+                       String *text) {
+  uint length;
+  const auto generate = [&] {
+    return generate_partition_syntax(thd, partitions, &length, has_options, nullptr,
+                                     nullptr);
+  };
+  const char *clause = generate();
+  if (clause && !has_reserved_name(clause)) {
+    const ulonglong options = thd->variables.option_bits;
+    thd->variables.option_bits &= ~OPTION_QUOTE_SHOW_CREATE;
+    clause = generate();
+    thd->variables.option_bits = options;
+  }
+  if (!clause) return true;
+  const bool needs_55 = partitions->column_list || strstr(clause, "to_seconds(");
+  return text->append(needs_55 ? "\n/*!50500" : "\n/*!50100", strlen("\n/*!50100")) ||
+         text->append(clause, length) || text->append(STRING_WITH_LEN(" */"));
 }
 
 bool hides_default(const Field &column) {

@@ -10,6 +10,7 @@ class String;
 class THD;
 class Table_ident;
 class Virtual_column_info;
+class partition_info;
 struct TABLE;
 struct TABLE_LIST;
 
@@ -21,6 +22,11 @@ void spell_current_time(String *text);
 
 /** 5.7 puts a generated column's operation in parentheses. */
 void print_generated(Virtual_column_info *expression, String *text);
+
+/** In a comment that names a release, and without needless quotes.
+@return whether memory ran out */
+bool append_partitions(THD *thd, partition_info *partitions, bool has_options,
+                       String *text);
 
 /** 5.7 gives a generated column no default, and a BLOB or a TEXT no DEFAULT NULL. */
 bool hides_default(const Field &column);

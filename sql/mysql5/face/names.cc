@@ -43,6 +43,11 @@ LEX_CSTRING shown_name(const LEX_CSTRING &name) {
   return shown == name.str ? name : LEX_CSTRING{shown, strlen(shown)};
 }
 
+void send_name(Protocol *protocol, const LEX_CSTRING &name) {
+  const LEX_CSTRING shown = shown_name(name);
+  protocol->store(&shown, system_charset_info);
+}
+
 bool shows_collation(CHARSET_INFO *collation) {
   return Charset(collation).can_have_collate_clause() &&
          !(shows_57 && collation->state & MY_CS_PRIMARY);

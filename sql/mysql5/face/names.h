@@ -2,6 +2,7 @@
 // 5.7 says utf8 where MariaDB says utf8mb3.
 #pragma once
 
+class Protocol;
 struct charset_info_st;
 struct st_mysql_const_lex_string;
 
@@ -12,6 +13,9 @@ namespace mysql5 {
  */
 const char *shown_name(const char *name);
 st_mysql_const_lex_string shown_name(const st_mysql_const_lex_string &name);
+
+/** For the columns of SHOW CREATE that name one. */
+void send_name(Protocol *protocol, const st_mysql_const_lex_string &name);
 
 /** In a definition, 5.7 names only a collation that is not its character set's default.
  */

@@ -5,6 +5,7 @@
 #include "result_types.h"
 
 #include <algorithm>
+#include <bitset>
 
 #include "version.h"
 
@@ -17,7 +18,9 @@ namespace {
 bool is_declared(Item *item) {
   item = item->real_item();
   const Item::Type kind = item->type();
-  if (dynamic_cast<Item_func_sp *>(item)) return true;
+  if (dynamic_cast<Item_func_sp *>(item) || dynamic_cast<Item_return_int *>(item))
+    return true;
+  if (dynamic_cast<Item_param *>(item)) return false;
   // These hand on one of their arguments.
   if (dynamic_cast<Item_func_case_expression *>(item) ||
       dynamic_cast<Item_sum_hybrid *>(item)) {
@@ -32,14 +35,34 @@ bool is_declared(Item *item) {
          !dynamic_cast<Item_int *>(item) && !dynamic_cast<Item_exists_subselect *>(item);
 }
 
+bool gets_wider(Item *item) {
+  return item->field_type() == MYSQL_TYPE_LONG && !is_declared(item);
+}
+
+/** Of the result that this thread is sending. */
+thread_local std::bitset<MAX_FIELDS> widened;
+
 }  // namespace
 
-void widen_integer(THD *thd, Item *item, Send_field *description) {
-  const Type_handler *const widened[] = {&type_handler_slonglong,
-                                         &type_handler_ulonglong};
-  if (shows_57 && thd->get_command() == COM_QUERY &&
-      description->type_handler()->field_type() == MYSQL_TYPE_LONG && !is_declared(item))
-    description->set_handler(widened[description->type_handler()->is_unsigned()]);
+bool remember_widths(List<Item> &columns) {
+  if (!shows_57) return false;
+  widened.reset();
+  size_t place = 0;
+  for (Item &column : columns)
+    if (place < widened.size()) widened[place++] = gets_wider(&column);
+  return true;
+}
+
+bool is_widened(const THD *thd, unsigned place) {
+  // A cursor's rows come later, from a table, whose types are declared.
+  return shows_57 && thd->get_command() != COM_STMT_FETCH && place < widened.size() &&
+         widened[place];
+}
+
+void widen_integer(const THD *thd, unsigned place, Send_field *description) {
+  const Type_handler *const wide[] = {&type_handler_slonglong, &type_handler_ulonglong};
+  if (is_widened(thd, place))
+    description->set_handler(wide[description->type_handler()->is_unsigned()]);
 }
 
 }  // namespace mysql5

@@ -47,6 +47,28 @@ Virtual_column_info *column_check(const Create_field &column,
   return is_ours ? given : nullptr;
 }
 
+bool give_default(THD *thd, Item *selected, Create_field *column) {
+  if (!is_57() || selected->real_item()->type() == Item::FIELD_ITEM ||
+      (column->flags & (NOT_NULL_FLAG | BLOB_FLAG)) != NOT_NULL_FLAG)
+    return false;
+  const enum_field_types type = column->type_handler()->field_type();
+  const bool is_number = column->type_handler()->result_type() != STRING_RESULT;
+  const bool is_zero_allowed =
+      type == MYSQL_TYPE_TIME ||
+      (column->type_handler()->cmp_type() == TIME_RESULT &&
+       type != MYSQL_TYPE_TIMESTAMP && !(thd->variables.sql_mode & MODE_NO_ZERO_DATE));
+  Item *value;
+  if (is_number || is_zero_allowed)
+    value = new (thd->mem_root) Item_int(thd, 0);
+  else if (column->type_handler()->real_field_type() == MYSQL_TYPE_VARCHAR ||
+           column->type_handler()->real_field_type() == MYSQL_TYPE_STRING)
+    value = new (thd->mem_root) Item_string_sys(thd, "");
+  else
+    return false;
+  column->default_value = value ? add_virtual_expression(thd, value) : nullptr;
+  return !column->default_value;
+}
+
 bool keep_virtual_keys_secondary(THD *thd, Alter_info *definition) {
   if (!accepts_syntax()) return false;
   for (const Key &key : definition->key_list)

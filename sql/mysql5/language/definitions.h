@@ -4,6 +4,7 @@
 
 class Alter_info;
 class Create_field;
+class Item;
 class THD;
 class Virtual_column_info;
 struct TABLE_SHARE;
@@ -25,6 +26,11 @@ bool keep_virtual_keys_secondary(THD *thd, Alter_info *definition);
 bool has_virtual_primary_key(const TABLE_SHARE &table);
 /** Logs the statement that repairs such a table. */
 void warn_of_virtual_primary_key(const TABLE_SHARE &table);
+
+/** In CREATE TABLE ... SELECT, a computed column that is NOT NULL has 0 or '' for a
+default.
+@return whether memory ran out */
+bool give_default(THD *thd, Item *selected, Create_field *column);
 
 }  // namespace mysql5
 }  // namespace outrider

@@ -153,6 +153,20 @@ class AnyValue final : public Item_func_coalesce {
   }
 };
 
+class UnknownName final : public Item_func_coalesce {
+ public:
+  UnknownName(THD *thd, Item *null, const char *name)
+      : Item_func_coalesce(thd, null, null), m_name(name) {}
+
+  bool fix_fields(THD *, Item **) override {
+    my_error(ER_BAD_FIELD_ERROR, MYF(0), m_name, "field list");
+    return true;
+  }
+
+ private:
+  const char *m_name;
+};
+
 /** Loading the function instead would never end if it calls itself. */
 bool has_row_for_function(THD *thd, const LEX_CSTRING &db, const LEX_CSTRING &name) {
   start_new_trans own_transaction(thd);
@@ -211,6 +225,11 @@ Item *any_value(THD *thd, const LEX_CSTRING &name, List<Item> *arguments) {
       arguments->elements != 1 || (!is_57() && is_stored_function(thd, name)))
     return nullptr;
   return new (thd->mem_root) AnyValue(thd, *arguments);
+}
+
+Item *unknown_name(THD *thd, const LEX_CSTRING &name) {
+  Item *null = new (thd->mem_root) Item_null(thd);
+  return null ? new (thd->mem_root) UnknownName(thd, null, name.str) : nullptr;
 }
 
 void drop_if_only_mysqls(THD *thd, engine_option_value *option) {

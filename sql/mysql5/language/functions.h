@@ -22,6 +22,10 @@ extern const Type_handler *const json_cast;
 /** @return ANY_VALUE(), or null if this is not a call of it */
 Item *any_value(THD *thd, const st_mysql_const_lex_string &name, List<Item> *arguments);
 
+/** A name in a routine that is no variable. 5.7 objects only if it comes to that
+ * statement. */
+Item *unknown_name(THD *thd, const st_mysql_const_lex_string &name);
+
 /** COMPRESSION and ENCRYPTION='N', which 5.7's dumps have. Warns if that changes the
  * table. */
 void drop_if_only_mysqls(THD *thd, engine_option_value *option);

@@ -130,14 +130,29 @@ class Determined {
   std::set<const Field *> m_compared;
 };
 
+/** A view is checked when it is read, so a dump of one loads under any sql_mode. */
+bool is_checked_later(const JOIN *join) {
+  return join->thd->lex->is_view_context_analysis();
+}
+
+/** Stock has compared the two before one of them had its character sets converted. */
+bool is_in_grouped_item(JOIN *join, ORDER *group, const Item *column) {
+  const Item *selected = join->fields_list.elem(uint(column->marker));
+  for (; selected && group; group = group->next)
+    if ((*group->item)->eq(selected, false)) return true;
+  return false;
+}
+
 }  // namespace
 
 bool is_determined(JOIN *join, ORDER *group, Item *column) {
-  return is_57() && Determined(join, group).has(column);
+  return is_57() && (is_checked_later(join) || is_in_grouped_item(join, group, column) ||
+                     Determined(join, group).has(column));
 }
 
 bool are_all_determined(JOIN *join) {
   if (!is_57()) return false;
+  if (is_checked_later(join)) return true;
   const Determined determined(join, nullptr);
   for (Item_field &column : join->non_agg_fields)
     if (!determined.has(&column)) return false;

@@ -28,7 +28,7 @@ std::string marker_text(Directory::State state) {
 }
 
 std::string record_text(Verified verified) {
-  if (verified == Verified::kAll) return "format=2\nverified=yes\n";
+  if (verified == Verified::kAll) return "format=3\nverified=yes\n";
   return std::string(kFormat) +
          (verified == Verified::kNothing ? "verified=no\n" : "verified=yes\n");
 }
@@ -127,7 +127,7 @@ Verified verified_in(const std::string &path) {
   const std::string text = read_start(path + kRecordForBackups, 256);
   for (const Verified known : {Verified::kLayout, Verified::kAll})
     if (text == record_text(known)) return known;
-  return Verified::kNothing;
+  return text == "format=2\nverified=yes\n" ? Verified::kLayout : Verified::kNothing;
 }
 
 AsServerUser::AsServerUser(const Arguments &arguments) {

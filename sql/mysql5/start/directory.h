@@ -6,8 +6,8 @@ The file outrider_mysql5 makes 5.7 mode last. It has two lines: "format=1", and
 
 mariadb-backup does not copy that file, so mysql/outrider_mysql5.opt keeps the mode too.
 It has "format=1", and "verified=yes" or "verified=no": whether every table's rows and
-indexes were found to be where we look for them. With "format=2", that also holds of the
-indexes on virtual columns, now that those are computed with 5.7's functions. */
+indexes were found to be where we look for them. With "format=3", that also holds of the
+indexes on virtual columns. Under lower numbers, fewer functions had 5.7's values. */
 #pragma once
 
 #include <string>

@@ -32,7 +32,9 @@ bool may_compute_anew(const Object &table) {
   const size_t kLongestDefinition = 16 << 20;
   const std::string definition = read_start(table.path + ".frm", kLongestDefinition);
   for (const char *word :
-       {"json_", " regexp ", "unix_timestamp(", "extract(", " interval ", " / ", "X'"})
+       {"json_", " regexp ", "unix_timestamp(", "extract(", " interval ", " / ", "X'",
+        "round(", "truncate(", "floor(", "ceiling(", "signed)", " using ", "greatest(",
+        "least(", "from_unixtime(", " * "})
     if (definition.find(word) != std::string::npos) return true;
   return false;
 }
@@ -100,7 +102,8 @@ void warn_of_open_accounts(Sql &sql) {
 
 void follow_change_of_mode() try {
   const char kNote[] = "./outrider_computed_as_57";
-  if (exists(kNote) == is_57()) return;
+  const char kText[] = "format=2\n";
+  if (exists(kNote) ? is_57() && read_start(kNote, 256) == kText : !is_57()) return;
   Sql sql;
   bool is_done = true;
   for_each_object([&](const Object &table) {
@@ -109,7 +112,7 @@ void follow_change_of_mode() try {
   });
   if (!is_done) throw Failure("a table could not be rebuilt");
   if (is_57())
-    write_durably(kNote, "format=1\n");
+    write_durably(kNote, kText);
   else if (unlink(kNote))
     fail("remove", kNote);
   sync_path(".");

@@ -27,13 +27,6 @@ PROGRAMS = {
 }
 # They hold the time at which a migration ran.
 HISTORIES = {"django_migrations", "flyway_schema_history", "DATABASECHANGELOG"}
-# One step of a framework that must still differ, and why. Its other steps must agree.
-KNOWN_DIFFERENCES = {
-    "hibernate": (
-        "class of a prepared literal",
-        "a prepared SELECT 1 gives an INT, where 5.7 gives a BIGINT",
-    ),
-}
 OPTIONS = ["--default-time-zone=+00:00", "--innodb-flush-log-at-trx-commit=0"]
 
 
@@ -96,12 +89,7 @@ def test_a_framework(framework, made_on, original, new_site, tmp_path, monkeypat
         for name in expected | actual
         if expected.get(name) != actual.get(name)
     }
-    step, reason = KNOWN_DIFFERENCES.get(framework.partition("-")[0], (None, None))
-    if step:
-        assert differences.pop(step, None), "this now agrees: take it out of KNOWN_DIFFERENCES"
     assert not differences, "\n".join(differences.values())
-    if step:
-        pytest.xfail(reason)
 
 
 def outcomes_of_djangos_tests(labels, server):
