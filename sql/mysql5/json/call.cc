@@ -41,6 +41,11 @@ class CallOf : public Base {
            mark_unsupported_function(m_function.name, "()", result, VCOL_IMPOSSIBLE);
   }
 
+  void cleanup() override {
+    m_call.forget_items();
+    Base::cleanup();
+  }
+
   /** A NULL argument need not make the result NULL. */
   bool eval_not_null_tables(void *) override {
     this->not_null_tables_cache = 0;
@@ -188,6 +193,12 @@ class BooleanCall final : public CallOf<Item_bool_func> {
 
 }  // namespace
 
+Producer *as_producer(Item *item) {
+  // This runs for each row, and a dynamic_cast compares the names of many classes.
+  if (typeid(JsonCall) == typeid(*item)) return static_cast<JsonCall *>(item);
+  return item->type() == Item::FIELD_ITEM ? nullptr : dynamic_cast<Producer *>(item);
+}
+
 void print_arguments(Item_func_or_sum *call, String *text, enum_query_type type) {
   for (uint i = 0; i < call->argument_count(); i++) {
     Item &argument = *call->arguments()[i];
@@ -237,12 +248,14 @@ std::string Call::member_name(uint which) const {
 const Path *Call::path(uint which) {
   m_paths.resize(m_count);
   KnownPath &known = m_paths[which];
+  if (known.literal == item(which)) return &known.path;
   std::string text;
   if (!read_text(item(which), &text)) return nullptr;
   if (text.empty() || text != known.text) {
     known.path = Path::parse(text);
     known.text.swap(text);
   }
+  known.literal = is_literal(item(which)) ? item(which) : nullptr;
   return &known.path;
 }
 

@@ -22,6 +22,8 @@ class Call {
   explicit Call(const char *name) : m_name(name) {}
 
   const char *name() const { return m_name; }
+  /** Items of the next execution may get the addresses of this one's. */
+  void forget_items() { m_paths.clear(); }
   /** Call it before each use, since the optimizer may have replaced the arguments. */
   Call &with(Item **arguments, uint count);
 
@@ -44,6 +46,7 @@ class Call {
   struct KnownPath {
     std::string text;
     Path path;
+    const Item *literal = nullptr;
   };
 
   const char *m_name;

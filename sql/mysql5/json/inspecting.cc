@@ -29,10 +29,7 @@ bool read_part(Call &call, Document &document, uint path_argument, Wrapping wrap
   const Path whole;
   const Path *path =
       path_argument < call.count() ? call.path_without_wildcard(path_argument) : &whole;
-  std::vector<Value> found;
-  if (path) document.copy(*path, wrapping, &found);
-  if (!found.empty()) *part = std::move(found[0]);
-  return !found.empty();
+  return path && document.copy_one(*path, wrapping, part);
 }
 
 bool read_part(Call &call, Wrapping wrapping, Value *part) {
@@ -206,16 +203,14 @@ bool extract(Call &call, Value *result) {
   Document document = call.unparsed(0);
   if (document.is_null()) return false;
   *result = Value(Kind::kArray);
-  bool gives_array = call.count() > 2;
   for (uint i = 1; i < call.count(); i++) {
     const Path *path = call.path(i);
     if (!path) return false;
-    gives_array |= path->has_wildcard;
+    if (call.count() == 2 && !path->has_wildcard)
+      return document.copy_one(*path, Wrapping::kOn, result);
     document.copy(*path, Wrapping::kOn, &result->items);
   }
-  if (result->items.empty()) return false;
-  if (!gives_array) result->become(std::move(result->items[0]));
-  return true;
+  return !result->items.empty();
 }
 
 bool contains(Call &call, Value *result) {

@@ -34,6 +34,9 @@ class Key final : public Item_str_func {
   }
 
   String *val_str(String *buffer) override {
+    if (m_literal == args[0]) return &m_key_of_literal;
+    const bool is_lasting = is_literal(args[0]);
+    if (is_lasting) buffer = &m_key_of_literal;
     null_value = true;
     attempt([&] {
       Value value;
@@ -42,7 +45,13 @@ class Key final : public Item_str_func {
       const std::string key = m_use == kSort ? sort_key(value) : comparison_key(value);
       null_value = buffer->copy(key.data(), key.size(), &my_charset_bin);
     });
+    m_literal = is_lasting && !null_value ? args[0] : nullptr;
     return null_value ? nullptr : buffer;
+  }
+
+  void cleanup() override {
+    m_literal = nullptr;
+    Item_str_func::cleanup();
   }
 
   bool fix_length_and_dec(THD *) override { return false; }
@@ -62,6 +71,8 @@ class Key final : public Item_str_func {
   }
 
   Use m_use;
+  const Item *m_literal = nullptr;
+  String m_key_of_literal;
 };
 
 class KeyHandler final : public Type_handler_long_blob {

@@ -88,11 +88,15 @@ class Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Builder> 
     return true;
   }
 
-  Value take() { return std::move(m_stack.back()); }
+  Value take() { return std::move(m_stack.empty() ? m_lone_scalar : m_stack.back()); }
 
  private:
   Value &start(Kind kind) {
     if (m_depth >= kMaxDepth) throw too_deep();
+    if (!m_depth && kind != Kind::kObject && kind != Kind::kArray) {
+      m_lone_scalar.kind = kind;
+      return m_lone_scalar;
+    }
     if (!m_is_named) m_stack.emplace_back();
     m_is_named = false;
     m_stack.back().kind = kind;
@@ -116,6 +120,8 @@ class Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Builder> 
 
   const bool m_is_stored;
   std::vector<Value> m_stack;
+  /** Most extracted values are scalars, and need no stack. */
+  Value m_lone_scalar;
   size_t m_depth = 0;
   bool m_is_named = false;
 };
@@ -124,8 +130,12 @@ template <unsigned kFlags>
 Value read(const char *text, const char *end, bool is_stored) {
   rapidjson::MemoryStream stream(text, size_t(end - text));
   Builder builder(is_stored);
-  const rapidjson::ParseResult result =
-      rapidjson::Reader().Parse<kFlags>(stream, builder);
+  // The reader copies each string and number, and a short one then needs no heap.
+  using Memory = rapidjson::MemoryPoolAllocator<>;
+  alignas(void *) char first_chunk[512];
+  Memory memory(first_chunk, sizeof first_chunk);
+  rapidjson::GenericReader<rapidjson::UTF8<>, rapidjson::UTF8<>, Memory> reader(&memory);
+  const rapidjson::ParseResult result = reader.Parse<kFlags>(stream, builder);
   if (result) return builder.take();
   // The builder declines only an infinite number.
   const bool is_declined = result.Code() == rapidjson::kParseErrorTermination;

@@ -127,6 +127,11 @@ auto naming(Argument argument, Work work) -> decltype(work()) {
 
 }  // namespace
 
+bool is_literal(Item *item) {
+  return item->type() == Item::CONST_ITEM && item->basic_const_item() &&
+         !item->get_settable_routine_parameter();
+}
+
 bool is_json(const Item *item) {
   const Type_handler *handler = item->type_handler();
   return Type_handler_json_common::is_json_type_handler(handler) ||
@@ -179,7 +184,7 @@ Value value_of_printed(const String &text, Argument argument) {
 }
 
 bool read_document(Item *item, Argument argument, Value *document) {
-  if (auto *producer = dynamic_cast<Producer *>(item)) return producer->produce(document);
+  if (auto *producer = as_producer(item)) return producer->produce(document);
   StringBuffer<STRING_BUFFER_USUAL_SIZE> buffer, converted;
   const String *text = item->val_str(&buffer);
   if (!text) return gives_null();
@@ -223,12 +228,23 @@ const char *Document::start_of(const Path &path, Wrapping wrapping) const {
 }
 
 void Document::copy(const Path &path, Wrapping wrapping, std::vector<Value> *found) {
-  if (!m_text || path.has_wildcard) {
+  Value one;
+  if (path.has_wildcard)
     for (const Value *value : find(whole(), path, wrapping)) found->push_back(*value);
-  } else if (const char *start = start_of(path, wrapping)) {
-    found->push_back(
-        naming(m_argument, [&] { return parse_stored(start, m_text->end()); }));
+  else if (copy_one(path, wrapping, &one))
+    found->push_back(std::move(one));
+}
+
+bool Document::copy_one(const Path &path, Wrapping wrapping, Value *found) {
+  if (!m_text) {
+    const std::vector<Value *> places = find(&m_value, path, wrapping);
+    if (!places.empty()) found->become(*places[0]);
+    return !places.empty();
   }
+  const char *start = start_of(path, wrapping);
+  if (start)
+    *found = naming(m_argument, [&] { return parse_stored(start, m_text->end()); });
+  return start;
 }
 
 bool Document::has(const Path &path) {

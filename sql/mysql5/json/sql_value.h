@@ -22,6 +22,12 @@ class Producer {
   ~Producer() = default;
 };
 
+/** @return null for any other item */
+Producer *as_producer(Item *item);
+
+/** Whether it has one value for as long as it exists. */
+bool is_literal(Item *item);
+
 bool is_json(const Item *item);
 
 /** Whether it becomes true or false, and not 1 or 0. */
@@ -58,6 +64,8 @@ class Document {
 
   /** Appends what the path names. */
   void copy(const Path &path, Wrapping wrapping, std::vector<Value> *found);
+  /** For a path with no wildcard. @return whether there is such a value */
+  bool copy_one(const Path &path, Wrapping wrapping, Value *found);
   bool has(const Path &path);
 
  private:
