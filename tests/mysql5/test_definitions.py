@@ -248,3 +248,26 @@ def test_generated_columns_over_settings_need_no_57_mode(site):
     sql("DELETE FROM `stored`")
     sql(over_settings("STORED")[1])
     assert contents(sql, "test") == expected
+
+
+def test_a_definition_with_a_bad_date_stays_as_it_was_written(compatible):
+    compatible("CREATE TABLE dated (u INT, v INT AS (IF(FROM_UNIXTIME(u) = '', 1, 0)))")
+    before = compatible("SHOW CREATE TABLE dated")
+    compatible("INSERT IGNORE INTO dated (u) VALUES (1)")
+    compatible("SELECT * FROM dated")
+    assert compatible("SHOW CREATE TABLE dated") == before
+    assert "= ''" in before[0][1]
+
+
+def test_a_row_is_deleted_although_its_virtual_column_warns(compatible):
+    compatible("CREATE TABLE warns (id INT PRIMARY KEY, s VARCHAR(9), v INT AS (s + 0), KEY (v))")
+    compatible("INSERT IGNORE INTO warns (id, s) VALUES (1, 'abc')")
+    compatible("DELETE FROM warns WHERE id = 1")
+    assert compatible("SELECT id FROM warns") == ()
+
+
+def test_mariadbs_own_types_are_selected_into_a_table(compatible):
+    compatible(
+        "CREATE TABLE own SELECT COALESCE(CAST('::1' AS INET6), CAST('::2' AS INET6)) a, UUID() u"
+    )
+    assert compatible("SELECT a FROM own") == (("::1",),)

@@ -66,6 +66,10 @@ const Rule kRules[] = {
     {ER_EXPRESSION_REFERS_TO_UNINIT_FIELD, "", 3107, kAnyCommand},
 };
 
+/** A statement that is partly done is logged with its error, and a replica must get the
+same one. Without MySQL's GTIDs, that replica may be stock MariaDB. */
+bool logs_for_mariadb() { return mysql_bin_log.is_open() && !gtid::is_on(); }
+
 bool names_an_aggregate(const char *message) {
   for (const char *name :
        {"'avg(", "'bit_and(", "'bit_or(", "'bit_xor(", "'count(", "'group_concat(",
@@ -92,7 +96,9 @@ void renumber(const THD *thd, const char *message, unsigned *number,
   const enum_sql_command command = thd->lex ? thd->lex->sql_command : kAnyCommand;
   if (command == SQLCOM_SIGNAL || command == SQLCOM_RESIGNAL) return;
   const unsigned theirs = number_in_57(*number, message, command);
-  if (theirs == *number) return;
+  if (theirs == *number ||
+      (thd->transaction->stmt.modified_non_trans_table && logs_for_mariadb()))
+    return;
   *number = theirs;
   *sqlstate = theirs == kInvalidGisData ? "22023"
               : theirs < 3000           ? mysql_errno_to_sqlstate(theirs)
@@ -101,10 +107,7 @@ void renumber(const THD *thd, const char *message, unsigned *number,
 
 bool report_missing_views(const char *names, bool is_table, bool is_error,
                           bool has_dropped_some) {
-  // Such a statement is logged with its error, and a replica must get the same one.
-  const bool is_for_mariadb =
-      is_error && has_dropped_some && mysql_bin_log.is_open() && !gtid::is_on();
-  if (!is_57() || is_for_mariadb) return false;
+  if (!is_57() || (is_error && has_dropped_some && logs_for_mariadb())) return false;
   if (is_table && is_error)
     my_printf_error(ER_WRONG_OBJECT, "'%s' is not VIEW", MYF(0), names);
   else

@@ -4,6 +4,7 @@
 
 #include "bad_values.h"
 
+#include "generated.h"
 #include "mysql5/mode.h"
 
 namespace outrider {
@@ -95,7 +96,10 @@ bool is_blank_number(CHARSET_INFO *charset, const char *text, size_t length) {
 bool stops_delete(const THD *thd, unsigned warning) {
   return is_57() &&
          (warning == ER_TRUNCATED_WRONG_VALUE || warning == ER_DIVISION_BY_ZERO) &&
-         thd->lex && deletes(thd) && is_strict(thd);
+         thd->lex && deletes(thd) && is_strict(thd) &&
+         // What cannot be rolled back is better finished.
+         !thd->transaction->stmt.modified_non_trans_table &&
+         !VirtualColumnSettings::is_in_definition();
 }
 
 bool compare_bad_date_as_text(THD *thd, Item_bool_rowready_func2 *comparison) {
@@ -103,7 +107,9 @@ bool compare_bad_date_as_text(THD *thd, Item_bool_rowready_func2 *comparison) {
   Item **sides = comparison->arguments();
   const int date = is_date(sides[0]) ? 0 : 1;
   // What is changed there would be stored, or would stay for the next execution.
-  if (!is_date(sides[date]) || thd->lex->is_ps_or_view_context_analysis()) return false;
+  if (!is_date(sides[date]) || thd->lex->is_ps_or_view_context_analysis() ||
+      VirtualColumnSettings::is_in_definition())
+    return false;
   StringBuffer<MAX_DATE_STRING_REP_LENGTH> buffer;
   const String *text = bad_date_in(thd, sides[1 - date], &buffer);
   if (!text) return false;

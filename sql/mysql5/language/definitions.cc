@@ -60,8 +60,7 @@ bool give_default(THD *thd, Item *selected, Create_field *column) {
   Item *value;
   if (is_number || is_zero_allowed)
     value = new (thd->mem_root) Item_int(thd, 0);
-  else if (column->type_handler()->real_field_type() == MYSQL_TYPE_VARCHAR ||
-           column->type_handler()->real_field_type() == MYSQL_TYPE_STRING)
+  else if (column->type_handler()->is_general_purpose_string_type())
     value = new (thd->mem_root) Item_string_sys(thd, "");
   else
     return false;

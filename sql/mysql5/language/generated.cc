@@ -110,6 +110,8 @@ void remember_start_settings() {
   is_remembered = true;
 }
 
+thread_local unsigned VirtualColumnSettings::depth;
+
 bool VirtualColumnSettings::indexes_virtual_column(const TABLE &table) {
   if (!table.s->virtual_fields) return false;
   for (Field **column = table.field; *column; column++)

@@ -54,10 +54,18 @@ that has one, virtual columns are computed with the settings of the server's sta
 class VirtualColumnSettings {
  public:
   VirtualColumnSettings(THD *thd, const TABLE *table)
-      : m_thd(is_57() && indexes_virtual_column(*table) ? thd : nullptr) {}
+      : m_thd(is_57() && indexes_virtual_column(*table) ? thd : nullptr) {
+    if (is_57()) depth++;
+  }
   VirtualColumnSettings(const VirtualColumnSettings &) = delete;
   VirtualColumnSettings &operator=(const VirtualColumnSettings &) = delete;
-  ~VirtualColumnSettings() { use_for(nullptr); }
+  ~VirtualColumnSettings() {
+    use_for(nullptr);
+    if (is_57()) depth--;
+  }
+
+  /** In 5.7 mode: whether this thread is at an expression of a table's definition. */
+  static bool is_in_definition() { return depth; }
 
   /** Switches to the start's settings or back to the session's, as this needs. */
   void use_for(const Virtual_column_info *expression) {
@@ -68,6 +76,7 @@ class VirtualColumnSettings {
   static bool indexes_virtual_column(const TABLE &table);
   void choose(const Virtual_column_info *expression);
 
+  static thread_local unsigned depth;
   THD *const m_thd;
   Settings m_sessions = {};
   bool m_is_switched = false;

@@ -10,8 +10,9 @@ namespace outrider {
 namespace mysql5 {
 
 inline date_conv_mode_t date_checks(THD *thd, const Item *source) {
-  return is_57() && source->cmp_type() == TIME_RESULT ? TIME_INVALID_DATES
-                                                      : sql_mode_for_dates(thd);
+  const date_conv_mode_t checks = sql_mode_for_dates(thd);
+  return is_57() && source->cmp_type() == TIME_RESULT ? checks & TIME_INVALID_DATES
+                                                      : checks;
 }
 
 }  // namespace mysql5
