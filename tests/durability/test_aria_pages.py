@@ -4,7 +4,7 @@
 import signal
 
 import pytest
-from binlogs import in_background, overwrite
+from binlogs import in_background, overwrite, wait_for
 from tracing import held_at
 
 from lib.command import Stop
@@ -69,3 +69,34 @@ def test_a_copy_from_a_later_release_is_named(new_server):
     (server.datadir / COPY).write_text(f"{COPY} 2\n")
     with pytest.raises(Stop, match=f"{COPY} is damaged, or from a later release"):
         server.start()
+
+
+@pytest.mark.parametrize(
+    "statement, trace",
+    [
+        ("CREATE USER fresh", "SELECT 1 FROM mysql.global_priv WHERE User = 'fresh'"),
+        ("GRANT SELECT ON fresh.* TO clerk", "SELECT 1 FROM mysql.db WHERE Db = 'fresh'"),
+        (
+            "SET PASSWORD FOR clerk = PASSWORD('fresh')",
+            "SELECT 1 FROM mysql.user WHERE Password = PASSWORD('fresh')",
+        ),
+        ("CREATE PROCEDURE fresh() DO 1", "SELECT 1 FROM mysql.proc WHERE name = 'fresh'"),
+        ("ALTER PROCEDURE p COMMENT 'fresh'", "SELECT 1 FROM mysql.proc WHERE comment = 'fresh'"),
+    ],
+)
+@pytest.mark.parametrize("is_on", [True, False], ids=["on", "control"])
+def test_a_logged_statement_has_been_committed(new_server, statement, trace, is_on):
+    server = new_server()
+    options = ["--log-bin=bin", "--sync-binlog=1", f"--binlog-sync-definitions={is_on:d}"]
+    sql = server.start(options)
+    sql("CREATE USER clerk")
+    sql("CREATE PROCEDURE p() DO 1")
+    log = server.datadir / "bin.000001"
+    before = log.stat().st_size
+    with held_at(server, "fdatasync,fsync", log):
+        session = in_background(server, statement)
+        wait_for(lambda: log.stat().st_size > before)
+        server.send_signal(signal.SIGKILL)
+    server.wait_for_exit()
+    session.join()
+    assert bool(server.start(options)(trace)) == is_on
