@@ -2,11 +2,15 @@
 """One group in, one group out; and a safe position where there are no GTIDs."""
 
 import random
+import signal
+from contextlib import suppress
 
+import pymysql
 import pytest
 from binlogs import wait_for
 from following import attach, catch_up
 from switching import error_of
+from tracing import held_at
 
 from rig import topology
 from rig.topology import WriteLoad
@@ -247,3 +251,26 @@ def test_a_refused_change_master_changes_nothing(mysql, ours):
     too_long = "x" * 999
     assert error_of(ours.sql, f"CHANGE MASTER TO MASTER_AUTO_POSITION=0, MASTER_USER='{too_long}'")
     assert ours.status() == before
+
+
+@pytest.mark.parametrize("accounts", ["fresh", "fresh, known"], ids=["whole", "partly-failed"])
+def test_an_account_that_was_made_but_not_logged_reaches_the_next_replica(
+    mysql, new_ours, new_member, accounts
+):
+    ours = new_ours("--slave-parallel-workers=0").follow(mysql)
+    mysql.sql("CREATE USER known")
+    topology.catch_up(ours.sql, mysql.sql)
+    log = ours.server.datadir / ours.sql("SHOW MASTER STATUS")[0][0]
+    with held_at(ours.server, "write", log) as wait_until_held:
+        with suppress(pymysql.OperationalError):
+            mysql.sql(f"CREATE USER {accounts}")
+        wait_until_held()
+        ours.server.send_signal(signal.SIGKILL)
+    ours.server.wait_for_exit()
+    ours.server = None
+
+    below = new_member().on_mysql().follow(ours.on_outrider())
+    topology.catch_up(ours.sql, mysql.sql)
+    topology.catch_up(below.sql, ours.sql)
+    for member in ours, below:
+        assert member.sql("SELECT 1 FROM mysql.user WHERE User = 'fresh'")

@@ -30,7 +30,7 @@ RunningStatement note_of(const Query_log_event &statement, const Gtid &gtid) {
 bool means_already_done(int error) {
   if (!is_redoing) return false;
   for (const int done :
-       {ER_BAD_DB_ERROR, ER_BAD_TABLE_ERROR, ER_CANNOT_USER, ER_DB_CREATE_EXISTS,
+       {ER_BAD_DB_ERROR, ER_BAD_TABLE_ERROR, ER_CANNOT_REVOKE_ROLE, ER_CANNOT_USER, ER_DB_CREATE_EXISTS,
         ER_DB_DROP_EXISTS, ER_EVENT_ALREADY_EXISTS, ER_EVENT_DOES_NOT_EXIST,
         ER_NONEXISTING_GRANT, ER_NONEXISTING_PROC_GRANT, ER_NONEXISTING_TABLE_GRANT,
         ER_SP_ALREADY_EXISTS, ER_SP_DOES_NOT_EXIST, ER_TABLE_EXISTS_ERROR,
