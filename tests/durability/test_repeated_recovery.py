@@ -183,16 +183,16 @@ def test_a_logged_rename_of_an_unwritten_file_and_two_crashes(
     create_table(sql, kind, tmp_path)
     files = innodb_files(server, tmp_path)
     file = file.format(folder=tmp_path)
+    before_the_rename = sql.status("Innodb_lsn_current")
     with killed_at(server, statement, "rename", file):
         assert not any((server.datadir / file).read_bytes())
 
     # The file gets its first page, and no checkpoint passes the rename's record.
     sql = server.start()
-    checkpoint = sql.status("Innodb_lsn_last_checkpoint")
     sql("INSERT INTO t VALUES (4)")
     sql("FLUSH TABLES t FOR EXPORT")
     sql("UNLOCK TABLES")
-    assert sql.status("Innodb_lsn_last_checkpoint") == checkpoint
+    assert sql.status("Innodb_lsn_last_checkpoint") < before_the_rename
     server.kill()
 
     with server.running():
