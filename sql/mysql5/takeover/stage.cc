@@ -151,7 +151,7 @@ bool enter_stage(const Directory &directory, Arguments *arguments) {
   // Without symbolic links, a copy of a table would leave its DATA DIRECTORY.
   arguments->add_overrides(
       {"symbolic-links=1", "skip-log-bin", "general-log=0", "slow-query-log=0",
-       "loose-wsrep-on=0", "performance-schema=0", "query-cache-size=0",
+       "loose-wsrep-on=0", "loose-performance-schema=0", "query-cache-size=0",
        "myisam-recover-options=OFF", "innodb-buffer-pool-load-at-startup=0",
        "innodb-buffer-pool-dump-at-shutdown=0"});
   return true;
