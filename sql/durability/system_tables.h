@@ -6,9 +6,9 @@ class THD;
 namespace outrider {
 namespace ddl {
 
-/** Accounts and routines are in Aria tables, which commit only after the statement is logged.
-A crash between the two would undo what replicas have done, and what gtid_executed says is
-done. Call this before a statement is logged.
+/** Accounts and routines are in Aria tables, which commit only after the statement is
+logged. A crash between the two would undo what replicas have done, and what gtid_executed
+says is done. Call this before a statement is logged.
 @return whether the commit failed, which has been reported */
 bool commit_system_tables(THD *thd);
 
