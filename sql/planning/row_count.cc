@@ -38,10 +38,12 @@ ha_rows RowCountCorrection::engine_rows() const {
   return rows;
 }
 
-bool RowCountCorrection::apply() {
+bool RowCountCorrection::apply(ha_rows *rows_in_ranges) {
   s_expected = false;
   const ha_rows rows = engine_rows();
   if (rows <= m_rows_before) return false;
+  // On 11.8, an analysis that finds no range worth reading leaves the last count there.
+  *rows_in_ranges = HA_POS_ERROR;
   TABLE &table = *m_tab.table;
   table.file->stats.records = rows;
   set_if_bigger(table.used_stat_records, rows);

@@ -25,8 +25,9 @@ class RowCountCorrection {
   static bool is_expected() { return s_expected; }
 
   /** Ends the wait for a correction.
+  @param rows_in_ranges what the first analysis found, which a correction forgets
   @return whether there was one, so that the ranges must be analyzed again */
-  bool apply();
+  bool apply(ha_rows *rows_in_ranges);
 
  private:
   class RepeatedWarnings;
