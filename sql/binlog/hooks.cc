@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "mariadb.h"
 #include "log.h"
+#include "log_event.h"
 #include "mysqld.h"
+#include "sql_class.h"
+#include "sql_show.h"
 
 #include "hooks.h"
 
@@ -9,14 +12,21 @@
 #include "carry/group.h"
 #include "carry/replay.h"
 #include "claim.h"
+#include "durability/definitions.h"
+#include "durability/file_changes.h"
 #include "durability/length_sync.h"
 #include "error_action.h"
 #include "full_disk.h"
+#include "idle.h"
+#include "index_file.h"
+#include "log_files.h"
 #include "mysql5/gtid/hooks.h"
 #include "preallocation.h"
 #include "recovery.h"
 #include "reset.h"
+#include "show_value.h"
 #include "writer.h"
+#include "xa/xa_recovery.h"
 
 namespace outrider {
 namespace binlog {
@@ -25,6 +35,15 @@ namespace {
 
 /** A file keeps both from its start, whatever becomes of the switches. Under LOCK_log. */
 bool is_carried, is_padded;
+/** This thread's next flush is that of an event which did not go through the queue. */
+thread_local bool writes_directly;
+
+SHOW_VAR counters[] = {show_value<definition_syncs>("definition_syncs"),
+                       {"in_redo", carry::counters, SHOW_ARRAY},
+                       {"preallocate", preallocation_counters, SHOW_ARRAY},
+                       {"tail_bytes_trimmed", &tail_bytes_trimmed, SHOW_ULONGLONG},
+                       {"xa_reconciled", &xa::transactions_reconciled, SHOW_ULONGLONG},
+                       {nullptr, nullptr, SHOW_UNDEF}};
 
 bool is_binary_log(MYSQL_BIN_LOG &log) {
   mysql_mutex_assert_owner(log.get_log_lock());
@@ -33,8 +52,16 @@ bool is_binary_log(MYSQL_BIN_LOG &log) {
 
 }  // namespace
 
+void server_starting() {
+  static SHOW_VAR shown[] = {{"Binlog", counters, SHOW_ARRAY},
+                             {nullptr, nullptr, SHOW_UNDEF}};
+  add_status_vars(shown);
+  report_missing_log();
+}
+
 bool recovering(bool recovers_engines) {
-  return carry::refuse_unreplayed_log() || recover_reset(recovers_engines);
+  return carry::refuse_unreplayed_log() || recover_reset(recovers_engines) ||
+         recover_tail();
 }
 
 void opened(MYSQL_BIN_LOG &log, ulong checksum_algorithm, ulong max_size) {
@@ -54,12 +81,25 @@ void started(MYSQL_BIN_LOG &log) {
 
 void leading() { carry::before_group(); }
 
-void writing_event(MYSQL_BIN_LOG &log) {
-  if (is_binary_log(log)) carry::count_fallback(carry::kDdl);
+EventWrite::EventWrite(Log_event *event) {
+  files::sync_changes();
+  m_is_left_out = gtid::recovery_leaves_out(event);
+  if (m_is_left_out || !event->use_direct_logging()) return;
+  m_direct_writer = event->thd;
+  writes_directly = true;
+}
+
+EventWrite::~EventWrite() {
+  if (!m_direct_writer) return;
+  writes_directly = false;
+  gtid::group_written(m_direct_writer);
 }
 
 bool flushed(MYSQL_BIN_LOG &log) {
-  return is_binary_log(log) && carry::finish_group(log.get_log_file());
+  if (!is_binary_log(log)) return false;
+  if (writes_directly) carry::count_fallback(carry::kDdl);
+  writes_directly = false;
+  return carry::finish_group(log.get_log_file());
 }
 
 int sync(MYSQL_BIN_LOG &log) {
@@ -91,7 +131,19 @@ void rotation_failed(const MYSQL_BIN_LOG &log, int error) {
   if (!log.is_relay_log) on_failure("rotate", error);
 }
 
-void resetting(const MYSQL_BIN_LOG &log) {
+bool purging(MYSQL_BIN_LOG &log, my_off_t offset, bool (*move_up)(IO_CACHE *, my_off_t)) {
+  const std::vector<std::string> purged = listed_before(log, offset);
+  IO_CACHE *index = log.get_index_file();
+  const bool is_replaced =
+      !log.is_relay_log && replace_index(index, log.get_index_fname(), offset);
+  if (!is_replaced && move_up(index, offset)) return true;
+  remove_cut_bytes(purged);
+  if (!log.is_relay_log) gtid::logs_purged();
+  return false;
+}
+
+void resetting(MYSQL_BIN_LOG &log) {
+  remove_cut_bytes(listed_before(log, MY_FILEPOS_ERROR));
   if (log.is_relay_log) return;
   note_reset(true);
   gtid::logs_resetting();

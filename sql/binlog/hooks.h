@@ -12,11 +12,15 @@ in hooks.cc, and nowhere else. carry/group.cc describes a commit from start to e
 
 #include <cstdint>
 
+class Log_event;
 class MYSQL_BIN_LOG;
+class THD;
 
 namespace outrider {
 namespace binlog {
 
+/** Once the plugins are loaded, with or without a log, and with no lock. */
+void server_starting();
 /** Before upstream's recovery. @return whether the server must not start */
 bool recovering(bool recovers_engines);
 
@@ -32,8 +36,24 @@ void leading();
 /** The leader is about to write its queue. It may release LOCK_log meanwhile. */
 template <class Entry>
 void writing_queue(MYSQL_BIN_LOG &log, const Entry *first);
-/** An event is about to be written directly, past the queue. */
-void writing_event(MYSQL_BIN_LOG &log);
+
+/** Lives as long as a session logs one event, to its cache or directly, past the queue.
+It begins and ends without LOCK_log. */
+class EventWrite {
+ public:
+  explicit EventWrite(Log_event *event);
+  EventWrite(const EventWrite &) = delete;
+  EventWrite &operator=(const EventWrite &) = delete;
+  ~EventWrite();
+
+  /** Whether the event must not be logged, which is no error. */
+  bool is_left_out() const { return m_is_left_out; }
+
+ private:
+  THD *m_direct_writer = nullptr;
+  bool m_is_left_out;
+};
+
 /** The cache is empty. It may release LOCK_log meanwhile.
 @return whether the events are durable already, so that neither hook below follows */
 bool flushed(MYSQL_BIN_LOG &log);
@@ -48,8 +68,12 @@ uint64_t unpublished_bytes(const MYSQL_BIN_LOG &log);
 void rotating(MYSQL_BIN_LOG &log);
 /** Call while the old file is still marked as needing recovery. */
 void rotation_failed(const MYSQL_BIN_LOG &log, int error);
+/** Takes the oldest logs, up to that offset, out of the index. Only LOCK_index is held.
+@param move_up  upstream's way to do so
+@return whether it failed */
+bool purging(MYSQL_BIN_LOG &log, my_off_t offset, bool (*move_up)(IO_CACHE *, my_off_t));
 /** RESET MASTER or RESET SLAVE is about to close the log, or has ended. */
-void resetting(const MYSQL_BIN_LOG &log);
+void resetting(MYSQL_BIN_LOG &log);
 void reset_ended(const MYSQL_BIN_LOG &log, bool is_open_again);
 
 /** @param flags  upstream's LOG_CLOSE_ flags

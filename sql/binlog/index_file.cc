@@ -50,6 +50,8 @@ int rename_over(const char *name, const std::string &text) {
 bool tidy_index(const char *name, bool is_relay_log) {
   std::string text;
   char real_name[FN_REFLEN];
+  // After a reset, the old index must not come back beside a new first log.
+  if (access(name, F_OK) && errno == ENOENT) my_sync_dir_by_file(name, MYF(0));
   // Upstream creates a missing one, and reports one that it cannot open.
   if (my_realpath(real_name, name, MYF(0)) || !read_from(real_name, 0, text))
     return false;

@@ -2,16 +2,22 @@
 /* The binary logs as files, and the markers that recovery finds beside them. */
 #pragma once
 
+#include <my_global.h>
+
 #include <string>
 #include <vector>
 
 #include "binlog/reader/tail_scan.h"
+
+class MYSQL_BIN_LOG;
 
 namespace outrider {
 namespace binlog {
 
 /** Oldest first. */
 std::vector<std::string> listed_logs(bool locks_index = true);
+/** Those before an offset in the index of binary or relay logs. Under LOCK_index. */
+std::vector<std::string> listed_before(MYSQL_BIN_LOG &log, my_off_t offset);
 
 /** @return the logs' base name with this extension */
 std::string file_beside_logs(const char *extension);

@@ -13,6 +13,18 @@ namespace binlog {
 /** The exception, for a thread that only asks where the log ends. */
 inline void lock_to_read(mysql_mutex_t *mutex) { mysql_mutex_lock(mutex); }
 
+/** The same for a scope. */
+class LockToRead {
+ public:
+  explicit LockToRead(mysql_mutex_t *mutex) : m_mutex(mutex) { lock_to_read(mutex); }
+  LockToRead(const LockToRead &) = delete;
+  LockToRead &operator=(const LockToRead &) = delete;
+  ~LockToRead() { mysql_mutex_unlock(m_mutex); }
+
+ private:
+  mysql_mutex_t *const m_mutex;
+};
+
 /** @param place  the caller's file and line, in the builds that record them */
 template <class... Place>
 inline int lock_to_write(mysql_mutex_t *mutex, Place... place) {

@@ -112,10 +112,15 @@ void note_sync_period(uint period) {
   }
 }
 
-void remove_cut_bytes(const char *name) { unlink(name_of_copy(name).c_str()); }
+void remove_cut_bytes(const std::vector<std::string> &logs) {
+  for (const std::string &name : logs) unlink(name_of_copy(name).c_str());
+}
 
-bool recover_tail(const char *name) {
+bool recover_tail() {
   if (!trim_torn_tail) return false;
+  const std::vector<std::string> logs = listed_logs();
+  if (logs.empty()) return false;
+  const char *name = logs.back().c_str();
   int file = open(name, O_RDWR | O_CLOEXEC);
   // A read-only log is fine unless it must be cut. Upstream reports a missing one.
   if (file < 0) file = open(name, O_RDONLY | O_CLOEXEC);

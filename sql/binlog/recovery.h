@@ -3,6 +3,9 @@
 
 #include <my_global.h>
 
+#include <string>
+#include <vector>
+
 namespace outrider {
 namespace binlog {
 
@@ -18,13 +21,13 @@ void note_sync_period(uint period);
 /** Call after the log's last close. */
 void end_synced_run();
 
-/** Call on the last log before upstream's recovery reads it. That checks no checksum, so
+/** Call before upstream's recovery reads the last log. That checks no checksum, so
 it would commit a transaction whose end reached the disk without its middle.
 @return whether the server must not start */
-bool recover_tail(const char *name);
+bool recover_tail();
 
-/** Call when a log is deleted: what recovery cut from it is as secret as the rest. */
-void remove_cut_bytes(const char *name);
+/** Call when logs are deleted: what recovery cut from them is as secret as the rest. */
+void remove_cut_bytes(const std::vector<std::string> &logs);
 
 }  // namespace binlog
 }  // namespace outrider

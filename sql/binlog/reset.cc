@@ -8,6 +8,7 @@
 
 #include "log_files.h"
 #include "recovery.h"
+#include "scope.h"
 
 extern ulong tc_heuristic_recover;
 
@@ -20,10 +21,12 @@ const char kResetMarker[] = ".resetting";
 
 /** They are deleted oldest first. @return whether that failed */
 bool unlist_deleted_logs() {
+  mysql_bin_log.lock_index();
+  SCOPE_EXIT([] { mysql_bin_log.unlock_index(); });
   LOG_INFO info;
-  int end = mysql_bin_log.find_log_pos(&info, nullptr, true);
+  int end = mysql_bin_log.find_log_pos(&info, nullptr, false);
   while (!end && access(info.log_file_name, F_OK))
-    end = mysql_bin_log.find_next_log(&info, true);
+    end = mysql_bin_log.find_next_log(&info, false);
   if (end && end != LOG_INFO_EOF) return true;
   return info.index_file_start_offset && mysql_bin_log.update_log_index(&info, false);
 }

@@ -112,6 +112,15 @@ def test_a_repair_can_be_dropped_alone_or_says_why_not(unpacked, tmp_path):
             replay(others, root, [])
 
 
+def test_the_binary_log_has_few_hooks():
+    """Upstream changes log.cc often. A new feature should use the hooks that are there."""
+    hunks = 0
+    for patch in read_series(REPOSITORY / "patches" / "10.11"):
+        changes = patch.path.read_bytes().partition(b"\n+++ b/sql/log.cc")[2]
+        hunks += changes.partition(b"\n--- a/")[0].count(b"\n@@ ")
+    assert 0 < hunks <= 30
+
+
 def test_nobody_new_takes_the_binary_logs_mutex(unpacked):
     """In log.cc a writer waits for the leader by itself. Elsewhere it would have to be told."""
     _, root = unpacked

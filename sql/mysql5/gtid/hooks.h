@@ -29,9 +29,10 @@ namespace gtid {
 
 /** After recovery, and before the new log is opened. It writes to the error log. */
 bool start();
-/** These two are called under LOCK_log. */
-bool write_head(MYSQL_BIN_LOG &log);
-bool write_gtid_before(MYSQL_BIN_LOG &log, Gtid_log_event &ours);
+/** These two add MySQL's events beside upstream's GTID and its list of GTIDs, which are
+written under LOCK_log. They pass any other event by. */
+bool write_before(MYSQL_BIN_LOG &log, Log_event &next);
+bool write_after(MYSQL_BIN_LOG &log, Log_event &event);
 /** How many zeros the event needs after a body of that length. */
 size_t padding_for(const Gtid_log_event &event, size_t length);
 /** The session's group is logged, and committed in order. */
@@ -39,7 +40,7 @@ void group_written(THD *thd);
 /** An XA statement has reached the engines, and still holds the backup lock. */
 void xa_finished(THD *thd);
 /** Under LOCK_index, when the oldest logs have left the index. */
-void logs_purged(const MYSQL_BIN_LOG &log);
+void logs_purged();
 void logs_resetting();
 void shut_down();
 

@@ -61,8 +61,9 @@ bool start() try {
   return true;
 }
 
-bool write_head(MYSQL_BIN_LOG &log) {
-  if (!is_on()) return false;
+bool write_after(MYSQL_BIN_LOG &log, Log_event &event) {
+  if (!is_on() || log.is_relay_log || event.get_type_code() != GTID_LIST_EVENT)
+    return false;
   mysql_mutex_assert_owner(log.get_log_lock());
   last_clock = {};
   last_commit_id = 0;
@@ -71,9 +72,10 @@ bool write_head(MYSQL_BIN_LOG &log) {
   return log.write_event(&head);
 }
 
-bool write_gtid_before(MYSQL_BIN_LOG &log, Gtid_log_event &ours) {
-  if (!is_on()) return false;
+bool write_before(MYSQL_BIN_LOG &log, Log_event &next) {
+  if (!is_on() || log.is_relay_log || next.get_type_code() != GTID_EVENT) return false;
   mysql_mutex_assert_owner(log.get_log_lock());
+  auto &ours = static_cast<Gtid_log_event &>(next);
   THD *thd = ours.thd;
   Gtid gtid;
   if (!ledger().take(thd, !thd->slave_thread, visibility_of(ours), &gtid))
@@ -103,9 +105,8 @@ void xa_finished(THD *thd) {
   if (is_on()) ledger().publish(thd, true);
 }
 
-void logs_purged(const MYSQL_BIN_LOG &log) try {
-  if (is_on() && !log.is_relay_log)
-    ledger().set_oldest_head(oldest_head(binlog::listed_logs(false)));
+void logs_purged() try {
+  if (is_on()) ledger().set_oldest_head(oldest_head(binlog::listed_logs(false)));
 } catch (const Failure &failure) {
   report(failure);
 }
