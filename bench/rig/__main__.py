@@ -28,6 +28,7 @@ from . import (
     tables,
     tpcc,
     tpch,
+    tpch_data,
     wide_rows,
     writes,
 )
@@ -84,6 +85,14 @@ def parse_arguments() -> argparse.Namespace:
     add("--instructions", action="store_true", help="count them instead of timing, where possible")
     add("--repeats", type=int, default=3)
     add("--disk", choices=[*disks.PROFILES, disks.NATIVE], help="instead of each workload's own")
+    add(
+        "--queries",
+        nargs="+",
+        type=int,
+        choices=range(1, tpch_data.QUERIES + 1),
+        metavar="NUMBER",
+        help="only these of TPC-H's",
+    )
     add("--mysqld", action="append", default=[], metavar="OPTION", help="for both servers")
     add(
         "--mysql",
@@ -154,6 +163,7 @@ def main() -> None:
         {f"MySQL {x.name.removeprefix('mysql-')}": x for x in arguments.mysql},
         workloads,
         Results(describe_machine(build_dir)),
+        only_queries=arguments.queries,
     )
     try:
         for part, names in steps:

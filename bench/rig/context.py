@@ -11,7 +11,7 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lib.command import run, say
+from lib.command import REPOSITORY, run, say
 from lib.tree import Tree
 
 from .disks import SIZE_MIB, mounted
@@ -33,6 +33,13 @@ def describe_machine(build_dir: Path) -> dict[str, str]:
     }
 
 
+def describe_commit() -> str:
+    """A source archive has none."""
+    if not (REPOSITORY / ".git").exists():
+        return ""
+    return run("git", "-C", REPOSITORY, "describe", "--always", "--dirty", "--exclude=*").strip()
+
+
 @dataclass
 class Context:
     build_dir: Path
@@ -46,6 +53,9 @@ class Context:
     mysql: dict[str, Path]
     workloads: list[str]
     measured: Results = field(default_factory=Results)
+    commit: str = field(default_factory=describe_commit)
+    # Of TPC-H's. None stands for all.
+    only_queries: list[int] | None = None
     _begun: set[str] = field(default_factory=set)
     _start: float = field(default_factory=time.monotonic)
 
@@ -62,6 +72,7 @@ class Context:
         """
         if self.options:
             result.case["Options"] = " ".join(self.options)
+        result.commit = self.commit
         self.measured.put(result)
         kept = Results.load(self.output)
         if kept.machine != self.measured.machine:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from lib.command import Stop
 
-VERSION = 1
+# Version 2 added each result's commit.
+VERSION = 2
 # The values of each figure, one for each repeat.
 Samples = dict[str, list[float]]
 
@@ -19,6 +20,8 @@ class Result:
     case: dict[str, str]
     # The baseline comes first.
     servers: dict[str, Samples] = field(default_factory=dict)
+    # Of this repository, with "-dirty" if it had changes. Empty if that is not known.
+    commit: str = ""
 
     def add(self, server: str, **figures: float | None) -> None:
         for figure, value in figures.items():
@@ -58,7 +61,7 @@ class Results:
             return cls()
         try:
             content = json.loads(path.read_bytes())
-            if content["version"] != VERSION:
+            if content["version"] not in range(1, VERSION + 1):
                 raise Stop(f"{path} has format {content['version']}; this runner has {VERSION}.")
             return cls(content["machine"], [Result(**result) for result in content["results"]])
         except (ValueError, KeyError, TypeError) as error:

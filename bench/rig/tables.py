@@ -12,7 +12,10 @@ from .results import Result, Results
 # Cells by their heading. A table has every heading that any of its rows has.
 Row = dict[str, str]
 Rows = Iterator[Row]
-_TEXT_COLUMNS = {"Workload", "Disk", "Table", "Server", "Gain", "Options", "Neighbour"}
+_TEXT_COLUMNS = {
+    *("Workload", "Disk", "Table", "Server", "Gain", "Options", "Neighbour"),
+    *("Commit", "Results"),
+}
 
 
 def _markdown(rows: list[Row]) -> str:
@@ -211,6 +214,14 @@ def _predictions(results: Results) -> Rows:
         yield row
 
 
+def _commits(results: Results) -> Rows:
+    tables: dict[str, dict[str, None]] = {}
+    for result in results.results:
+        tables.setdefault(result.commit, {})[f"`{result.table}`"] = None
+    for commit, names in tables.items():
+        yield {"Commit": commit or "Not recorded", "Results": ", ".join(names)}
+
+
 _CELLS: dict[str, Callable[[Result], Row]] = {
     "reads": _read,
     "changes": _speed_up,
@@ -241,6 +252,7 @@ _TABLES: dict[str, Callable[[Results], Rows]] = {
     "sysbench-4x-pool": partial(_family, "4x pool"),
     "allocators": _allocators,
     "storage-check": _predictions,
+    "commits": _commits,
 }
 
 

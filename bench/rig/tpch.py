@@ -38,6 +38,8 @@ def _template(context: Context, folder: Path) -> Server:
 
 def run(context: Context, names: list[str]) -> None:
     queries = tpch_data.queries()
+    if context.only_queries:
+        queries = {f"Q{number}": queries[f"Q{number}"] for number in context.only_queries}
     with context.folder() as folder:
         context.progress(names[0], "loading the tables")
         template = _template(context, folder)

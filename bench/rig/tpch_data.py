@@ -19,7 +19,7 @@ FOREIGN_KEYS = {
     "orders": ["o_custkey"],
     "lineitem": ["l_partkey, l_suppkey", "l_suppkey"],
 }
-_QUERIES = 22
+QUERIES = 22
 
 
 def _go_text(name: str) -> str:
@@ -29,8 +29,8 @@ def _go_text(name: str) -> str:
 def queries() -> dict[str, list[str]]:
     """The statements of each. Q15 has three."""
     found = re.findall(r"(?s)\bq(\d+) = `(.*?)`", _go_text("query.go"))
-    if len(found) != _QUERIES:
-        raise Stop(f"go-tpc's query.go has {len(found)} queries, not {_QUERIES}")
+    if len(found) != QUERIES:
+        raise Stop(f"go-tpc's query.go has {len(found)} queries, not {QUERIES}")
     return {f"Q{number}": [x for x in text.split(";") if x.strip()] for number, text in found}
 
 

@@ -5,8 +5,11 @@ import pytest
 
 from lib.command import Stop
 from rig import publish, tables
+from rig.context import Context
 from rig.figures import gain
 from rig.results import Result, Results
+
+NEWER = b'{"version": 3, "machine": {}, "results": []}'
 
 
 def result(table, figure, stock, ours, **case):
@@ -50,6 +53,13 @@ def test_measuring_again_replaces_only_that_case(tmp_path):
     assert [gain(x, "Outrider").value for x in loaded.results] == [3, 2]
 
 
+def test_a_result_is_kept_with_the_commit_that_it_measured(tmp_path):
+    output = tmp_path / "results.json"
+    context = Context(tmp_path, tmp_path, output, 1, [], None, {}, [], commit="abc1234")
+    context.record(result("commit", "rate", [1], [2], Disk="cloud"))
+    assert tables.render_all(Results.load(output))["commits"].endswith("| abc1234 | `commit` |")
+
+
 def test_results_of_version_1_are_read(tmp_path):
     (tmp_path / "results.json").write_bytes(
         b'{"version": 1, "machine": {"upstream": "10.11.1"}, "results": [{"table": "commit",'
@@ -60,7 +70,7 @@ def test_results_of_version_1_are_read(tmp_path):
     )
 
 
-@pytest.mark.parametrize("content", [b"", b"\xff", b"[]", b'{"version": 2}', b'{"version": 1}'])
+@pytest.mark.parametrize("content", [b"", b"\xff", b"[]", NEWER, b'{"version": 1}'])
 def test_a_foreign_file_is_refused(tmp_path, content):
     (tmp_path / "results.json").write_bytes(content)
     with pytest.raises(Stop, match="results.json"):
