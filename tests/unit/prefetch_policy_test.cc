@@ -184,6 +184,19 @@ size_t lookups_ahead(uint64_t read_micros, size_t gap) {
   return ahead;
 }
 
+TEST(CacheHitBackoff, KeepsWhatOneBatchEarnsForTheNext) {
+  const int64_t worth = CacheHitBackoff::worth_of_read(70);
+  CacheHitBackoff backoff;
+  for (int batch = 0; batch < 100; batch++) {
+    for (int page = 0; page < 32; page++) backoff.found_absent(worth);
+    backoff.spend(16 * worth);
+    ASSERT_TRUE(backoff.has_credit());
+  }
+  // What has been earned does not keep it going through a cached part for long.
+  backoff.spend(3000);
+  EXPECT_FALSE(backoff.has_credit());
+}
+
 TEST(CacheHitBackoff, GoesOnWhileTheWaitsWouldCostMore) {
   EXPECT_EQ(lookups_ahead(1000, 50), 100000U);
   EXPECT_EQ(lookups_ahead(30, 3), 100000U);

@@ -48,7 +48,10 @@ class CacheHitBackoff {
 
  private:
   void add(int64_t amount, int64_t worth) {
-    m_credit = std::min(m_credit + amount, (2 * kTrial + 4 * worth) * kSavedPart);
+    // A join's stages earn and spend in batches, and one batch must pay for the next.
+    const int64_t kLookupsOfBatches = 2048;
+    const int64_t most = 2 * kTrial + std::max(kLookupsOfBatches, 4 * worth);
+    m_credit = std::min(m_credit + amount, most * kSavedPart);
   }
 
   /** In parts of a lookup. The miss that has created the stream pays for the first trial.
