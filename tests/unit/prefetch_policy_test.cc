@@ -197,6 +197,24 @@ TEST(CacheHitBackoff, KeepsWhatOneBatchEarnsForTheNext) {
   EXPECT_FALSE(backoff.has_credit());
 }
 
+/** @return how many waits pass before the next trial, which earns so many pages */
+int waits_before_trial(CacheHitBackoff &backoff, int64_t worth, int pages) {
+  int waits = 0;
+  for (; !backoff.has_credit(); waits++) backoff.on_miss(worth);
+  for (; pages; pages--) backoff.found_absent(worth);
+  while (backoff.has_credit()) backoff.spend(1);
+  return waits;
+}
+
+TEST(CacheHitBackoff, TriesLessOftenUntilATrialPays) {
+  const int64_t worth = 32;
+  CacheHitBackoff backoff;
+  std::vector<int> waits;
+  for (const int pages : {0, 1, 0, 2, 0, 40, 0})
+    waits.push_back(waits_before_trial(backoff, worth, pages));
+  EXPECT_EQ(waits, (std::vector<int>{0, 32, 64, 128, 128, 128, 16}));
+}
+
 TEST(CacheHitBackoff, GoesOnWhileTheWaitsWouldCostMore) {
   EXPECT_EQ(lookups_ahead(1000, 50), 100000U);
   EXPECT_EQ(lookups_ahead(30, 3), 100000U);

@@ -129,7 +129,10 @@ class KeyStream {
     /** Bounds the time for which one call keeps the reader from its own work. */
     kMostRecordsPerCall = 2048,
     /** So many records take about as long as one lookup. */
-    kRecordsPerLookup = 8
+    kRecordsPerLookup = 8,
+    /** Following a step builds its key, descends, and then searches a leaf that is
+    seldom in the processor's cache. A lookup only descends. */
+    kLookupsPerFollow = 2
   };
 
   struct Step {

@@ -111,7 +111,7 @@ bool KeyStream::follow_step(size_t position, Quota &quota) {
     spend(1);
     keep_if_reused(page_of(*lookup.index, page_get_page_no(cursor.leaf().frame())));
   }
-  quota.records -= std::min<size_t>(quota.records, kRecordsPerLookup);
+  quota.records -= std::min<size_t>(quota.records, kLookupsPerFollow * kRecordsPerLookup);
   return walk(position, cursor, cursor.leaf().frame(),
               page_rec_is_user_rec(rec) ? rec : nullptr, quota);
 }

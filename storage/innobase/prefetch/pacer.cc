@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "pacer.h"
 
+#include "srv0srv.h"
+
 #include "misses.h"
 #include "shared.h"
 #include "traffic.h"
@@ -55,7 +57,12 @@ Pacer::Outcome Pacer::request(fil_space_t &space, uint32_t page_no) {
     spend(1);
     return kCached;
   }
-  found_absent();
+  // Upstream's read-ahead would fetch most of a run of neighbours, and at no cost.
+  const int64_t kNeighboursPerWait = 4;
+  const bool is_next =
+      m_search == kByDescent && page_no == m_last_absent + 1 && srv_read_ahead_threshold;
+  m_last_absent = page_no;
+  m_backoff.found_absent(worth_of_page() / (is_next ? kNeighboursPerWait : 1));
   if (!m_lease.take(pool_capacity())) return kRefused;
   if (m_owner.start_read(space, page_no)) {
     traffic::on_request();

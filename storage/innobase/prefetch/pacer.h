@@ -63,6 +63,7 @@ class Pacer {
   CacheHitBackoff m_backoff;
   WasteAllowance m_allowance;
   uint64_t m_misses_seen;
+  uint32_t m_last_absent = 0;
 };
 
 }  // namespace prefetch

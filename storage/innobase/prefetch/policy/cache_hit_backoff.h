@@ -13,7 +13,8 @@ namespace prefetch {
 The unit is one lookup. A page that turns out to be absent earns as many lookups as the
 wait for it would have cost, so a stream goes on for as long as it pays for itself. Once
 it has stopped, it saves up a small part of each wait until it can afford another trial.
-*/
+Every stream of a statement sees the same waits, and a trial that ends early throws work
+away, so a stream saves less after each such trial. */
 class CacheHitBackoff {
  public:
   /** @return what one page is worth on a disk with this latency */
@@ -30,23 +31,33 @@ class CacheHitBackoff {
   bool has_credit() const { return m_is_running; }
 
   void on_miss(int64_t worth) {
-    if (!m_is_running) add(worth, worth);
+    const int halvings = worth < kAlwaysWorth ? m_failed_trials : 0;
+    if (!m_is_running) add(std::max<int64_t>(worth >> halvings, 1), worth);
     m_is_running |= m_credit >= kTrial * kSavedPart;
   }
 
   void found_absent(int64_t worth) {
-    if (m_is_running) add(worth * kSavedPart, worth);
+    if (!m_is_running) return;
+    add(worth * kSavedPart, worth);
+    m_earned += worth;
   }
 
   void spend(size_t lookups) {
     if (!m_is_running) return;
     m_credit -= static_cast<int64_t>(lookups) * kSavedPart;
-    m_is_running = m_credit > 0;
+    if (m_credit > 0) return;
+    m_is_running = false;
+    m_failed_trials = m_earned >= kEarnedByGoodTrial
+                          ? 0
+                          : std::min<int>(m_failed_trials + 1, kMostFailedTrials);
+    m_earned = 0;
     // A long search that found nothing must not shut out a cold part that follows.
     m_credit = std::max<int64_t>(m_credit, -kTrial * kSavedPart);
   }
 
  private:
+  enum : int { kMostFailedTrials = 3, kEarnedByGoodTrial = 16 * kTrial };
+
   void add(int64_t amount, int64_t worth) {
     // A join's stages earn and spend in batches, and one batch must pay for the next.
     const int64_t kLookupsOfBatches = 2048;
@@ -58,6 +69,9 @@ class CacheHitBackoff {
    */
   int64_t m_credit = kTrial * kSavedPart;
   bool m_is_running = true;
+  /** In lookups, since it last began to run. */
+  int64_t m_earned = 0;
+  int m_failed_trials = 0;
 };
 
 }  // namespace prefetch
