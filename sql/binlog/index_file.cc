@@ -51,7 +51,12 @@ bool tidy_index(const char *name, bool is_relay_log) {
   std::string text;
   char real_name[FN_REFLEN];
   // After a reset, the old index must not come back beside a new first log.
-  if (access(name, F_OK) && errno == ENOENT) my_sync_dir_by_file(name, MYF(0));
+  if (access(name, F_OK) && errno == ENOENT && my_sync_dir_by_file(name, MYF(0)) &&
+      my_errno != ENOENT) {
+    sql_print_error("Cannot sync the folder of the index file '%s': %s", name,
+                    strerror(my_errno));
+    return true;
+  }
   // Upstream creates a missing one, and reports one that it cannot open.
   if (my_realpath(real_name, name, MYF(0)) || !read_from(real_name, 0, text))
     return false;

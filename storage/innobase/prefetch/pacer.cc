@@ -29,6 +29,16 @@ int64_t Pacer::worth_of_page() const {
              : CacheHitBackoff::worth_of_read(traffic::read_micros());
 }
 
+/** Upstream's read-ahead would fetch most of a long run of neighbours, at no cost. */
+int64_t Pacer::worth_of_absent(uint32_t page_no) {
+  const uint32_t kLongRun = 16, kNeighboursPerWait = 4;
+  m_run_length = page_no == m_last_absent + 1 ? m_run_length + 1 : 0;
+  m_last_absent = page_no;
+  const bool comes_anyway =
+      m_search == kByDescent && m_run_length >= kLongRun && srv_read_ahead_threshold;
+  return worth_of_page() / (comes_anyway ? kNeighboursPerWait : 1);
+}
+
 bool Pacer::is_interested() {
   if (m_misses_seen != misses) {
     m_misses_seen = misses;
@@ -57,12 +67,7 @@ Pacer::Outcome Pacer::request(fil_space_t &space, uint32_t page_no) {
     spend(1);
     return kCached;
   }
-  // Upstream's read-ahead would fetch most of a run of neighbours, and at no cost.
-  const int64_t kNeighboursPerWait = 4;
-  const bool is_next =
-      m_search == kByDescent && page_no == m_last_absent + 1 && srv_read_ahead_threshold;
-  m_last_absent = page_no;
-  m_backoff.found_absent(worth_of_page() / (is_next ? kNeighboursPerWait : 1));
+  m_backoff.found_absent(worth_of_absent(page_no));
   if (!m_lease.take(pool_capacity())) return kRefused;
   if (m_owner.start_read(space, page_no)) {
     traffic::on_request();

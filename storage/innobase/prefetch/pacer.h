@@ -55,6 +55,7 @@ class Pacer {
 
  private:
   int64_t worth_of_page() const;
+  int64_t worth_of_absent(uint32_t page_no);
 
   Owner &m_owner;
   const Search m_search;
@@ -63,7 +64,7 @@ class Pacer {
   CacheHitBackoff m_backoff;
   WasteAllowance m_allowance;
   uint64_t m_misses_seen;
-  uint32_t m_last_absent = 0;
+  uint32_t m_last_absent = 0, m_run_length = 0;
 };
 
 }  // namespace prefetch
