@@ -53,6 +53,8 @@ bool KeyStream::reach(uint64_t tag, uint64_t origin) {
   if (position == m_queue.kNotFound) {
     spend(m_queue.size() / 256);
     leave();
+    // Each later search would go through what a stream has left when it stopped.
+    if (m_queue.size() && !m_pacer.ahead() && !is_interested()) clear();
     return false;
   }
   if (!position && has_current()) return true;
