@@ -132,7 +132,7 @@ void rotation_failed(const MYSQL_BIN_LOG &log, int error) {
 }
 
 bool purging(MYSQL_BIN_LOG &log, my_off_t offset, bool (*move_up)(IO_CACHE *, my_off_t)) {
-  const std::vector<std::string> purged = listed_before(log, offset);
+  const std::vector<std::string> purged = listed_in(log, offset);
   IO_CACHE *index = log.get_index_file();
   const bool is_replaced =
       !log.is_relay_log && replace_index(index, log.get_index_fname(), offset);
@@ -143,7 +143,7 @@ bool purging(MYSQL_BIN_LOG &log, my_off_t offset, bool (*move_up)(IO_CACHE *, my
 }
 
 void resetting(MYSQL_BIN_LOG &log) {
-  remove_cut_bytes(listed_before(log, MY_FILEPOS_ERROR));
+  remove_cut_bytes(listed_in(log));
   if (log.is_relay_log) return;
   note_reset(true);
   gtid::logs_resetting();

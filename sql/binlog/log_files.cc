@@ -38,18 +38,17 @@ class PluginCipher final : public Cipher {
 
 }  // namespace
 
-std::vector<std::string> listed_logs(bool locks_index) {
-  if (locks_index) mysql_bin_log.lock_index();
-  std::vector<std::string> names = listed_before(mysql_bin_log, MY_FILEPOS_ERROR);
-  if (locks_index) mysql_bin_log.unlock_index();
-  return names;
+std::vector<std::string> listed_logs() {
+  mysql_bin_log.lock_index();
+  SCOPE_EXIT([] { mysql_bin_log.unlock_index(); });
+  return listed_in(mysql_bin_log);
 }
 
-std::vector<std::string> listed_before(MYSQL_BIN_LOG &log, my_off_t offset) {
+std::vector<std::string> listed_in(MYSQL_BIN_LOG &log, my_off_t before) {
   LOG_INFO info;
   std::vector<std::string> names;
   for (int end = log.find_log_pos(&info, nullptr, false);
-       !end && info.index_file_start_offset < offset;
+       !end && info.index_file_start_offset < before;
        end = log.find_next_log(&info, false))
     names.emplace_back(info.log_file_name);
   return names;

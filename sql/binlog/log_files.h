@@ -15,9 +15,10 @@ namespace outrider {
 namespace binlog {
 
 /** Oldest first. */
-std::vector<std::string> listed_logs(bool locks_index = true);
-/** Those before an offset in the index of binary or relay logs. Under LOCK_index. */
-std::vector<std::string> listed_before(MYSQL_BIN_LOG &log, my_off_t offset);
+std::vector<std::string> listed_logs();
+/** The same for binary or relay logs, under LOCK_index.
+@param before  an offset in the index, if only the logs before it are wanted */
+std::vector<std::string> listed_in(MYSQL_BIN_LOG &log, my_off_t before = ~my_off_t{0});
 
 /** @return the logs' base name with this extension */
 std::string file_beside_logs(const char *extension);

@@ -106,7 +106,7 @@ void xa_finished(THD *thd) {
 }
 
 void logs_purged() try {
-  if (is_on()) ledger().set_oldest_head(oldest_head(binlog::listed_logs(false)));
+  if (is_on()) ledger().set_oldest_head(oldest_head(binlog::listed_in(mysql_bin_log)));
 } catch (const Failure &failure) {
   report(failure);
 }
