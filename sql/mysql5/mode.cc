@@ -6,11 +6,7 @@
 namespace outrider {
 namespace mysql5 {
 
-// Later series require their mark on a read-only variable.
-#ifdef READ_ONLY_SYSVAR
-READ_ONLY_SYSVAR
-#endif
-unsigned long compat = kAuto;
+READ_ONLY_SYSVAR unsigned long compat = kAuto;
 bool reads_old_tables;
 Counters counters;
 

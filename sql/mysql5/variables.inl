@@ -46,11 +46,7 @@ static Sys_var_super_read_only Sys_super_read_only(
 
 void outrider::mysql5::add_constant(const char *name, const char *help,
                                     const char *value) {
-  // Later series require their mark on a read-only variable.
-#ifdef READ_ONLY_SYSVAR
-  READ_ONLY_SYSVAR
-#endif
-  static const char *values[8];
+  READ_ONLY_SYSVAR static const char *values[8];
   static size_t count;
   DBUG_ASSERT(count < array_elements(values));
   const char **held = &values[count++];
