@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* An index is searched with a value that has first been stored in the column's type, so
+1.5 becomes 2 for an INT. Where upstream lets that search stand in for the comparison, it
+must know whether the value has come through unchanged. */
+#pragma once
+
+class Field;
+class Item;
+
+namespace outrider {
+
+/** @param column  holds what `value` became when it was stored
+@return above 0 if it was rounded up, and below 0 if down. Strings give 0. */
+int rounding_of(Field *column, Item *value);
+
+/** Stores the constant in the column.
+@return whether every row that the index finds for it may be taken as equal to it */
+bool is_exact_key(Field *column, Item *constant);
+
+/** The same for whatever the expression gives, now or for a later row. */
+bool gives_exact_keys(Field *column, Item *expression);
+
+}  // namespace outrider
