@@ -70,7 +70,7 @@ def run(context: Context, names: list[str]) -> None:
         template.create()
         with template.running([*LARGE_POOL, "--innodb-doublewrite=0"]) as sql:
             change_data.load(sql)
-        for disk in context.disks(["cloud"]):
+        for disk in context.disks(["cloud", "native"]):
             with context.mounted(disk) as files:
                 for name in names:
                     _compare(context, name, disk, template, files)

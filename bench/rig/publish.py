@@ -37,9 +37,11 @@ def publish(new: Results) -> None:
         raise Stop("there are no results to publish; run the benchmark first")
     series = ".".join(new.machine["upstream"].split(".")[:2])
     kept = kept_results(series)
-    if kept.machine != new.machine:
-        say(f"the page names one machine and release, so {series} now has only these results")
+    if {**kept.machine, "upstream": new.machine["upstream"]} != new.machine:
+        say(f"the page names one machine, so {series} now has only these results")
         kept = Results(new.machine)
+    elif kept.machine != new.machine:
+        kept.move_to(new.machine["upstream"])
     for result in new.results:
         # Runs with --mysqld are experiments.
         if "Options" not in result.case:

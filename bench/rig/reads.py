@@ -28,6 +28,8 @@ def _measure(
         outcome = workload.work(server, sql)
         pages = sql.status("Innodb_pages_read") - pages_before
         into.add(name, seconds=outcome.seconds, pages=pages, peak_mib=server.memory_mib("VmHWM"))
+        if outcome.was_stopped:
+            into.add(name, stopped=1)
         sql("SET GLOBAL innodb_fast_shutdown = 0")
     return outcome.answer
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lib.command import Stop
 
-# Version 2 added each result's commit.
+# Version 2 added each result's commit and release.
 VERSION = 2
 # The values of each figure, one for each repeat.
 Samples = dict[str, list[float]]
@@ -22,6 +22,8 @@ class Result:
     servers: dict[str, Samples] = field(default_factory=dict)
     # Of this repository, with "-dirty" if it had changes. Empty if that is not known.
     commit: str = ""
+    # MariaDB's release, if it is not the one that the machine's description names.
+    upstream: str = ""
 
     def add(self, server: str, **figures: float | None) -> None:
         for figure, value in figures.items():
@@ -42,6 +44,12 @@ class Results:
                 self.results[place] = result
                 return
         self.results.append(result)
+
+    def move_to(self, release: str) -> None:
+        """Keeps the results of the earlier release until each is measured again."""
+        for result in self.results:
+            result.upstream = result.upstream or self.machine["upstream"]
+        self.machine["upstream"] = release
 
     def of(self, table: str, **case: str) -> list[Result]:
         return [x for x in self.results if x.table == table and case.items() <= x.case.items()]

@@ -66,6 +66,7 @@ class Server:
     def __init__(
         self, build_dir: Path, variant: str, datadir: Path, log: Path | None = None
     ) -> None:
+        self.variant = variant
         self.binaries = build_dir.resolve() / VARIANTS[variant]
         # These variants build only their server.
         with_clients = {"serialised": "stock", "profiled": "release"}.get(variant, variant)

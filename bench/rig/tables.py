@@ -38,11 +38,16 @@ def _gains(result: Result) -> Row:
     return {server: gain(result, server).as_ratio() for server in list(result.servers)[1:]}
 
 
+def _bound(*results: Result) -> str:
+    """A run of stock's that was stopped would have taken longer."""
+    return "over " if any("stopped" in x.servers["stock"] for x in results) else ""
+
+
 def _speed_up(result: Result) -> Row:
     return {
-        "Stock": figure(result, "stock", "seconds").as_time(),
+        "Stock": _bound(result) + figure(result, "stock", "seconds").as_time(),
         "Outrider": figure(result, "Outrider", "seconds").as_time(),
-        "Speed-up": gain(result, "Outrider").as_ratio(),
+        "Speed-up": _bound(result) + gain(result, "Outrider").as_ratio(),
     }
 
 
@@ -51,18 +56,23 @@ def _read(result: Result) -> Row:
     return {**_speed_up(result), "Pages read, stock / ours": pages}
 
 
+def _mean_gain(results: list[Result]) -> str:
+    mean = geometric_mean(gain(x, "Outrider").value for x in results)
+    return f"{_bound(*results)}{mean:.2f}x"
+
+
 def _tpch(table: str, results: Results) -> Rows:
     """One row for each query, with the figures of all disks."""
     rows: dict[str, Row] = {}
-    gains: dict[str, list[float]] = {}
+    by_disk: dict[str, list[Result]] = {}
     for result in results.of(table):
         name, disk = result.case["Workload"], result.case["Disk"]
         cells = {f"{heading}, {disk}": cell for heading, cell in _speed_up(result).items()}
         rows.setdefault(name, {"Workload": name}).update(cells)
-        gains.setdefault(f"Speed-up, {disk}", []).append(gain(result, "Outrider").value)
+        by_disk.setdefault(disk, []).append(result)
     yield from rows.values()
-    if gains:
-        means = {heading: f"{geometric_mean(values):.2f}x" for heading, values in gains.items()}
+    if by_disk:
+        means = {f"Speed-up, {disk}": _mean_gain(queries) for disk, queries in by_disk.items()}
         yield {"Workload": "Geometric mean", **means}
 
 
@@ -215,11 +225,12 @@ def _predictions(results: Results) -> Rows:
 
 
 def _commits(results: Results) -> Rows:
-    tables: dict[str, dict[str, None]] = {}
+    tables: dict[tuple[str, str], dict[str, None]] = {}
     for result in results.results:
-        tables.setdefault(result.commit, {})[f"`{result.table}`"] = None
-    for commit, names in tables.items():
-        yield {"Commit": commit or "Not recorded", "Results": ", ".join(names)}
+        release = result.upstream or results.machine.get("upstream", "")
+        tables.setdefault((result.commit, release), {})[f"`{result.table}`"] = None
+    for (commit, release), names in tables.items():
+        yield {"Commit": commit or "Not recorded", "MariaDB": release, "Results": ", ".join(names)}
 
 
 _CELLS: dict[str, Callable[[Result], Row]] = {

@@ -173,7 +173,7 @@ def run(context: Context, names: list[str]) -> None:
             templates[name] = MysqlServer(context.build_dir, prefix, folder / f"mysql-{number}")
         for template in dict.fromkeys(templates.values()):
             prepare(template)
-        for disk in context.disks(["cloud"]):
+        for disk in context.disks(["cloud", "native"]):
             if "tpcc" in names:
                 _alone(context, templates, disk)
             if "tpcc-replica" in names:

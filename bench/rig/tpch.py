@@ -4,6 +4,8 @@
 import shutil
 from pathlib import Path
 
+import pymysql
+
 from . import reads, tpch_data
 from .context import Context
 from .server import Server, Session
@@ -13,9 +15,12 @@ from .workloads import LARGE_POOL, Outcome, Work, Workload, query
 POOLS = {"tpch": "128M", "tpch-small-pool": "48M"}
 NAMES = list(POOLS)
 _DISKS = {"tpch": ("cloud", "native"), "tpch-small-pool": ("cloud",)}
+# With the small pool, stock would need hours for three rounds.
+_STOCK_LIMIT_SECONDS = 120
+_STATEMENT_TIMEOUT = 1969
 
 
-def _work(statements: list[str]) -> Work:
+def _work(statements: list[str], template: Server) -> Work:
     """Q15's view is made and dropped outside the time."""
     before, statement, after = statements if len(statements) > 1 else ("DO 0", *statements, "DO 0")
     timed = query(statement, before, after)
@@ -23,7 +28,17 @@ def _work(statements: list[str]) -> Work:
     def work(server: Server, sql: Session) -> Outcome:
         for (table,) in sql("SHOW TABLES"):
             sql(f"SELECT 1 FROM {table} LIMIT 0")
-        return timed(server, sql)
+        if server.variant == "stock":
+            sql("SET max_statement_time = %s", _STOCK_LIMIT_SECONDS)
+        try:
+            return timed(server, sql)
+        except pymysql.OperationalError as error:
+            if error.args[0] != _STATEMENT_TIMEOUT:
+                raise
+        sql(after)
+        with template.running(LARGE_POOL) as roomy:
+            answer = timed(template, roomy).answer
+        return Outcome(_STOCK_LIMIT_SECONDS, answer, was_stopped=True)
 
     return work
 
@@ -50,5 +65,6 @@ def run(context: Context, names: list[str]) -> None:
                     datadir = shutil.copytree(template.datadir, files / "data")
                     for number, statements in queries.items():
                         context.progress(name, f"{number}, {disk} disk")
-                        workload = Workload(number, _work(statements), options=pool, table="region")
+                        work = _work(statements, template)
+                        workload = Workload(number, work, options=pool, table="region")
                         reads.compare(context, name, workload, disk, datadir)

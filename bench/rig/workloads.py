@@ -18,6 +18,8 @@ class Outcome:
     seconds: float
     # Must be the same for stock and Outrider.
     answer: str
+    # It was given up after that time, and the answer comes from elsewhere.
+    was_stopped: bool = False
 
 
 Work = Callable[[Server, Session], Outcome]

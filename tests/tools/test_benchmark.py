@@ -57,7 +57,34 @@ def test_a_result_is_kept_with_the_commit_that_it_measured(tmp_path):
     output = tmp_path / "results.json"
     context = Context(tmp_path, tmp_path, output, 1, [], None, {}, [], commit="abc1234")
     context.record(result("commit", "rate", [1], [2], Disk="cloud"))
-    assert tables.render_all(Results.load(output))["commits"].endswith("| abc1234 | `commit` |")
+    assert tables.render_all(Results.load(output))["commits"].endswith("| abc1234 |  | `commit` |")
+
+
+def test_a_new_release_keeps_the_figures_of_this_machine_only(tmp_path, monkeypatch):
+    monkeypatch.setattr(publish, "KEPT", tmp_path)
+    monkeypatch.setattr(publish, "PAGE", tmp_path / "page.md")
+    publish.PAGE.write_text("<!-- 10.11 commits -->\n<!-- end -->")
+
+    def page_after(table, **machine):
+        described = {"processor": "2 cores", "memory": "", "system": "", "compiler": "", **machine}
+        publish.publish(Results(described, [result(table, "rate", [1], [2])]))
+        return publish.PAGE.read_text()
+
+    page_after("commit", upstream="10.11.1")
+    page = page_after("first-lap", upstream="10.11.2")
+    assert "| 10.11.1 | `commit` |" in page and "| 10.11.2 | `first-lap` |" in page
+    assert "`commit`" not in page_after("first-lap", upstream="10.11.2", processor="4 cores")
+
+
+def test_a_query_that_stock_did_not_finish_gives_a_lower_bound():
+    stopped = result("tpch", "seconds", [120], [30], Workload="Q15", Disk="cloud")
+    stopped.add("stock", stopped=1)
+    finished = result("tpch", "seconds", [9], [1], Workload="Q16", Disk="cloud")
+    assert tables.render_all(Results({}, [stopped, finished]))["tpch"].splitlines()[2:] == [
+        "| Q15 | over 120.00 s | 30.00 s | over 4.00x |",
+        "| Q16 | 9.00 s | 1.00 s | 9.0x |",
+        "| Geometric mean |  |  | over 6.00x |",
+    ]
 
 
 def test_results_of_version_1_are_read(tmp_path):
