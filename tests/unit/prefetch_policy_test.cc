@@ -6,6 +6,7 @@
 #include <thread>
 #include <vector>
 
+#include "prefetch/policy/absent_run.h"
 #include "prefetch/policy/budget.h"
 #include "prefetch/policy/company.h"
 #include "prefetch/policy/demand.h"
@@ -213,6 +214,15 @@ TEST(CacheHitBackoff, TriesLessOftenUntilATrialPays) {
   for (const int pages : {0, 1, 0, 2, 0, 40, 0})
     waits.push_back(waits_before_trial(backoff, worth, pages));
   EXPECT_EQ(waits, (std::vector<int>{0, 32, 64, 128, 128, 128, 16}));
+}
+
+TEST(AbsentRun, DiscountsOnlyALongRunOfNeighbours) {
+  AbsentRun run;
+  for (uint32_t page = 100; page < 116; page++) EXPECT_EQ(run.pages_for_a_wait(page), 1);
+  EXPECT_EQ(run.pages_for_a_wait(116), 4);
+  EXPECT_EQ(run.pages_for_a_wait(117), 4);
+  EXPECT_EQ(run.pages_for_a_wait(119), 1);
+  EXPECT_EQ(run.pages_for_a_wait(120), 1);
 }
 
 TEST(CacheHitBackoff, GoesOnWhileTheWaitsWouldCostMore) {

@@ -29,14 +29,9 @@ int64_t Pacer::worth_of_page() const {
              : CacheHitBackoff::worth_of_read(traffic::read_micros());
 }
 
-/** Upstream's read-ahead would fetch most of a long run of neighbours, at no cost. */
 int64_t Pacer::worth_of_absent(uint32_t page_no) {
-  const uint32_t kLongRun = 16, kNeighboursPerWait = 4;
-  m_run_length = page_no == m_last_absent + 1 ? m_run_length + 1 : 0;
-  m_last_absent = page_no;
-  const bool comes_anyway =
-      m_search == kByDescent && m_run_length >= kLongRun && srv_read_ahead_threshold;
-  return worth_of_page() / (comes_anyway ? kNeighboursPerWait : 1);
+  const bool has_read_ahead = m_search == kByDescent && srv_read_ahead_threshold;
+  return worth_of_page() / (has_read_ahead ? m_absent_run.pages_for_a_wait(page_no) : 1);
 }
 
 bool Pacer::is_interested() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "owner.h"
+#include "policy/absent_run.h"
 #include "policy/budget.h"
 #include "policy/cache_hit_backoff.h"
 #include "policy/waste_allowance.h"
@@ -64,7 +65,7 @@ class Pacer {
   CacheHitBackoff m_backoff;
   WasteAllowance m_allowance;
   uint64_t m_misses_seen;
-  uint32_t m_last_absent = 0, m_run_length = 0;
+  AbsentRun m_absent_run;
 };
 
 }  // namespace prefetch
