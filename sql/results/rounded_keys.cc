@@ -16,6 +16,12 @@ Item_result kind_of(const Field &column) {
   return column.type_handler_for_comparison()->cmp_type();
 }
 
+/** BINARY fills a value up with zeros, and they count. */
+bool is_padded(const Field &column) {
+  return column.type_handler() == &type_handler_string &&
+         column.charset() == &my_charset_bin;
+}
+
 /** Reals with a declared number of decimals are compared only to one digit more. */
 bool counts_as_equal(Field *column, Item *value) {
   const uint decimals = std::max<uint>(column->decimals(), value->decimals);
@@ -49,9 +55,11 @@ bool is_plain_integer(enum_field_types type) {
 }  // namespace
 
 int rounding_of(Field *column, Item *value) {
+  // The comparison itself turns a constant into a year.
+  if (column->type() == MYSQL_TYPE_YEAR) return 0;
   Type_handler_hybrid_field_type both(column->type_handler_for_comparison());
   if (both.aggregate_for_comparison(value->type_handler_for_comparison()) ||
-      both.cmp_type() == STRING_RESULT)
+      (both.cmp_type() == STRING_RESULT && !is_padded(*column)))
     return 0;
   THD *thd = column->table->in_use;
   // Storing the value has already raised whatever it has to say.
@@ -66,7 +74,7 @@ bool is_exact_key(Field *column, Item *constant) {
   if (constant->save_in_field_no_warnings(column, true)) return false;
   const Item_result kind = kind_of(*column);
   /* Applications look a time up with the fraction that was dropped when they stored it,
-  and an index finds it on stock and on every MySQL. */
+  and an index finds it on stock and on MySQL 5.7 and 8.4. */
   if (kind == TIME_RESULT) return true;
   return (kind == INT_RESULT && constant->cmp_type() == INT_RESULT) ||
          !rounding_of(column, constant);
@@ -75,14 +83,15 @@ bool is_exact_key(Field *column, Item *constant) {
 bool gives_exact_keys(Field *column, Item *expression) {
   const Item_result kind = kind_of(*column);
   const bool is_same_kind = kind == expression->cmp_type();
-  if (kind == STRING_RESULT) return is_same_kind;
+  if (kind == STRING_RESULT && !is_padded(*column)) return is_same_kind;
   if (expression->const_item() && !expression->is_expensive())
     return expression->is_null() ||
            (!expression->save_in_field_no_warnings(column, true) &&
             !rounding_of(column, expression));
   if (is_same_kind && kind == INT_RESULT && is_plain_integer(column->type())) return true;
   return column->type() == expression->field_type() &&
-         column->decimals() >= expression->decimals;
+         (is_padded(*column) ? column->field_length == expression->max_length
+                             : column->decimals() >= expression->decimals);
 }
 
 }  // namespace outrider

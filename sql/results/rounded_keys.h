@@ -10,7 +10,7 @@ class Item;
 namespace outrider {
 
 /** @param column  holds what `value` became when it was stored
-@return above 0 if it was rounded up, and below 0 if down. Strings give 0. */
+@return above 0 if it was rounded up, and below 0 if down. Text gives 0. */
 int rounding_of(Field *column, Item *value);
 
 /** Stores the constant in the column.

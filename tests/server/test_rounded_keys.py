@@ -39,6 +39,8 @@ CASES = [
     *((kind, "seq / 10", NUMBERS, ALL) for kind in ("DECIMAL(5, 1)", "FLOAT", "DOUBLE(5, 1)")),
     *((kind, DAYS, DATES, ALL) for kind in ("DATE", "DATETIME")),
     *((kind, DAYS, FRACTIONS, OTHERS) for kind in ("DATE", "DATETIME", "TIMESTAMP NULL")),
+    ("YEAR", "2000 + seq", ["2", "'2'", "2002", "2001.5", "2001.4"], ALL),
+    ("BINARY(3)", "seq", ["'2'", "x'320000'", "x'32000001'"], ALL),
     ("TIME", "SEC_TO_TIME(seq)", ["'00:00:02.4'", "'00:00:02.6'", "2.5"], OTHERS),
 ]
 
@@ -91,7 +93,7 @@ def test_a_rounded_bound_still_takes_one_lookup(sql, kind, values, bound):
 
 
 def test_a_time_is_found_by_the_value_that_stored_it(sql):
-    """Applications rely on this, which stock and every MySQL do."""
+    """Applications rely on this, which stock and MySQL 5.7 and 8.4 do."""
     create(sql, "t", "DATETIME", DAYS, ", KEY (a)")
     sql("INSERT INTO t VALUES (100, '2021-01-01 10:00:00.123', 0)")
     assert sql("SELECT id FROM t WHERE a = '2021-01-01 10:00:00.123'") == ((100,),)
