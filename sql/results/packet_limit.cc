@@ -79,8 +79,9 @@ ReplicatedStatement::~ReplicatedStatement() {
   if (s_current != this) return;
   s_current = nullptr;
   m_thd->variables.max_allowed_packet = m_own_limit;
+  // The memory of a deleted variable would stay taken until the thread ends.
   if (user_var_entry *entry = logged_limit(m_thd))
-    my_hash_delete(&m_thd->user_vars, reinterpret_cast<uchar *>(entry));
+    update_hash(entry, true, nullptr, 0, &type_handler_slonglong, &my_charset_bin);
 }
 
 void ReplicatedStatement::adopt_logged_limit() {

@@ -112,3 +112,18 @@ def test_a_replica_that_skips_the_error_keeps_the_row_as_stock_does(pair):
     primary(f"INSERT INTO t VALUES (1, REPEAT('x', {BETWEEN}))")
     replication.catch_up(replica, primary)
     assert replica(CONTENTS) == ((1, None),)
+
+
+def test_the_logged_limit_takes_no_lasting_memory(pair):
+    primary, replica = pair(SMALL, "--innodb-flush-log-at-trx-commit=0")
+    primary("SET GLOBAL innodb_flush_log_at_trx_commit = 0")
+
+    def memory_after(count):
+        for _ in range(count):
+            primary(f"REPLACE INTO t VALUES (1, REPEAT('x', {BETWEEN}))")
+        replication.catch_up(replica, primary)
+        threads = "information_schema.processlist WHERE command = 'Slave_SQL'"
+        return replica(f"SELECT memory_used FROM {threads}")[0][0]
+
+    before = memory_after(100)
+    assert memory_after(3000) - before < 100_000
