@@ -124,7 +124,7 @@ void check_replica(const Check &check) {
   if (check.has_data)
     for (const Record &row : settings_in_table(check.sql)) connections.push_back(row);
   for (const Record &settings : connections)
-    if (!field(settings, kHost).empty() && field(settings, kAutoPosition) == "1")
+    if (!field(settings, kHost).empty() && atoi(field(settings, kAutoPosition).c_str()))
       report.refuse("the replica finds its position by GTIDs, but gtid_mode is not ON",
                     "STOP SLAVE; CHANGE MASTER TO MASTER_AUTO_POSITION = 0;");
 
