@@ -12,6 +12,8 @@ namespace outrider {
 
 namespace {
 
+constexpr longlong kPackedSecond = 1000000;
+
 Item_result kind_of(const Field &column) {
   return column.type_handler_for_comparison()->cmp_type();
 }
@@ -36,17 +38,36 @@ bool is_valid_time(THD *thd, Item *value, const Type_handler &comparison) {
              : !value->get_date(thd, &time, Datetime::Options(TIME_INVALID_DATES, thd));
 }
 
+/** Upstream's own comparison takes no account of a TIME's sign, nor of today's date. */
+int compare_times(THD *thd, Field *column, Item *value, const Type_handler &comparison) {
+  if (!is_valid_time(thd, value, comparison)) return 0;
+  const longlong difference =
+      comparison.mysql_timestamp_type() == MYSQL_TIMESTAMP_TIME
+          ? column->val_time_packed(thd) - value->val_time_packed(thd)
+          : column->val_datetime_packed(thd) - value->val_datetime_packed(thd);
+  return (difference > 0) - (difference < 0);
+}
+
 int compare(THD *thd, Field *column, Item *value, const Type_handler &comparison) {
   const Item_result kind = comparison.cmp_type();
   if (kind == INT_RESULT)
     return Longlong_hybrid(column->val_int(), column->is_unsigned())
         .cmp(value->to_longlong_hybrid());
+  if (kind == TIME_RESULT) return compare_times(thd, column, value, comparison);
   const int order = comparison.stored_field_cmp_to_item(thd, column, value);
-  if (!order || (kind == REAL_RESULT && counts_as_equal(column, value)) ||
-      (kind == TIME_RESULT && !is_valid_time(thd, value, comparison)))
-    return 0;
-  return order;
+  return order && kind == REAL_RESULT && counts_as_equal(column, value) ? 0 : order;
 }
+
+/** Storing a value has already raised whatever it has to say. */
+class Silence {
+ public:
+  explicit Silence(THD *thd) : m_thd(thd) { thd->push_internal_handler(&m_handler); }
+  ~Silence() { m_thd->pop_internal_handler(); }
+
+ private:
+  THD *m_thd;
+  Dummy_error_handler m_handler;
+};
 
 bool is_plain_integer(enum_field_types type) {
   return type != MYSQL_TYPE_YEAR && type != MYSQL_TYPE_BIT;
@@ -57,17 +78,33 @@ bool is_plain_integer(enum_field_types type) {
 int rounding_of(Field *column, Item *value) {
   // The comparison itself turns a constant into a year.
   if (column->type() == MYSQL_TYPE_YEAR) return 0;
+  // Drivers send bits as bytes, which only an index finds.
+  if (column->type() == MYSQL_TYPE_BIT && value->cmp_type() == STRING_RESULT) return 0;
   Type_handler_hybrid_field_type both(column->type_handler_for_comparison());
   if (both.aggregate_for_comparison(value->type_handler_for_comparison()) ||
       (both.cmp_type() == STRING_RESULT && !is_padded(*column)))
     return 0;
   THD *thd = column->table->in_use;
-  // Storing the value has already raised whatever it has to say.
-  Dummy_error_handler silence;
-  thd->push_internal_handler(&silence);
-  const int order = compare(thd, column, value, *both.type_handler());
-  thd->pop_internal_handler();
-  return order;
+  const Silence silence(thd);
+  return compare(thd, column, value, *both.type_handler());
+}
+
+bool loses_date(const Field *column, const Item *value) {
+  return value && column->type() == MYSQL_TYPE_TIME && value->cmp_type() == TIME_RESULT &&
+         value->field_type() != MYSQL_TYPE_TIME;
+}
+
+bool is_far_from(Field *column, Item *value) {
+  THD *thd = column->table->in_use;
+  const Silence silence(thd);
+  if (column->type() == MYSQL_TYPE_TIMESTAMP) {
+    MYSQL_TIME time;
+    return !column->val_int() &&
+           !value->get_date(thd, &time, Datetime::Options_cmp(thd)) && time.year > 1970;
+  }
+  return loses_date(column, value) &&
+         std::llabs(column->val_datetime_packed(thd) - value->val_datetime_packed(thd)) >=
+             kPackedSecond;
 }
 
 bool is_exact_key(Field *column, Item *constant) {

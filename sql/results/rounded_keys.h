@@ -13,6 +13,13 @@ namespace outrider {
 @return above 0 if it was rounded up, and below 0 if down. Text gives 0. */
 int rounding_of(Field *column, Item *value);
 
+/** Whether the column is a TIME, and `value`, which may be null, has a date. */
+bool loses_date(const Field *column, const Item *value);
+
+/** Whether the column's type may have other values between the two. A TIMESTAMP that is
+too late becomes zero, and a TIME loses its date. */
+bool is_far_from(Field *column, Item *value);
+
 /** Stores the constant in the column.
 @return whether every row that the index finds for it may be taken as equal to it */
 bool is_exact_key(Field *column, Item *constant);

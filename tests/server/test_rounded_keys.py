@@ -7,6 +7,9 @@ NUMBERS = ["1.5", "1.4", "1.1", "1.5e0", "'1.5'", "2", "2.0", "'2'", "-0.4", "3/
 NUMBERS += ["1.54e0", "300", "1e30"]
 DATES = ["'2020-01-02'", "'2020-01-02 10:00:00'", "TIMESTAMP'2020-01-02 10:00:00'"]
 FRACTIONS = ["'2020-01-02 00:00:00.4'", "'2020-01-02 00:00:00.6'", "'2020-01-01 23:59:59.9'"]
+TIMES = ["'00:00:02.4'", "'00:00:02.6'", "2.5", "'-00:00:00.4'", "'-00:00:02.6'"]
+TIMES_WITH_DATES = ["TIMESTAMP(CURDATE(), '00:00:02')", "TIMESTAMP(CURDATE(), '00:00:02.4')"]
+TIMES_WITH_DATES += [f"TIMESTAMP(CURDATE() + INTERVAL {x} DAY, '00:00:02')" for x in (-1, 1)]
 DAYS = "DATE'2020-01-01' + INTERVAL seq DAY"
 
 EQUALITIES = [
@@ -41,7 +44,9 @@ CASES = [
     *((kind, DAYS, FRACTIONS, OTHERS) for kind in ("DATE", "DATETIME", "TIMESTAMP NULL")),
     ("YEAR", "2000 + seq", ["2", "'2'", "2002", "2001.5", "2001.4"], ALL),
     ("BINARY(3)", "seq", ["'2'", "x'320000'", "x'32000001'"], ALL),
-    ("TIME", "SEC_TO_TIME(seq)", ["'00:00:02.4'", "'00:00:02.6'", "2.5"], OTHERS),
+    ("TIME", "SEC_TO_TIME(seq - 9.0)", TIMES, OTHERS),
+    ("TIME", "SEC_TO_TIME(seq)", TIMES_WITH_DATES, OTHERS),
+    ("TIMESTAMP NULL", DAYS, ["'9999-12-31'", "'2200-01-01'", "'1900-01-01'"], OTHERS),
 ]
 
 
@@ -59,7 +64,7 @@ def create(sql, table, kind, values, keys=""):
 
 @pytest.mark.parametrize("mode", ["", "TIME_ROUND_FRACTIONAL"])
 def test_an_index_changes_no_answer(sql, mode):
-    sql("SET sql_mode = %s", mode)
+    sql("SET sql_mode = %s, timestamp = 1600000000", mode)
     wrong = []
     for kind, values, constants, queries in CASES:
         create(sql, "plain", kind, values)
@@ -84,7 +89,11 @@ def test_no_row_is_deleted_for_its_neighbour(sql):
 
 @pytest.mark.parametrize(
     ("kind", "values", "bound"),
-    [("INT", "seq", "9223372036854775807"), ("DATETIME", DAYS, FRACTIONS[0])],
+    [
+        ("INT", "seq", "9223372036854775807"),
+        ("DATETIME", DAYS, FRACTIONS[0]),
+        ("TIME", "SEC_TO_TIME(seq - 9.0)", "NOW(6)"),
+    ],
 )
 def test_a_rounded_bound_still_takes_one_lookup(sql, kind, values, bound):
     create(sql, "t", kind, values, ", KEY (a)")
@@ -97,3 +106,8 @@ def test_a_time_is_found_by_the_value_that_stored_it(sql):
     create(sql, "t", "DATETIME", DAYS, ", KEY (a)")
     sql("INSERT INTO t VALUES (100, '2021-01-01 10:00:00.123', 0)")
     assert sql("SELECT id FROM t WHERE a = '2021-01-01 10:00:00.123'") == ((100,),)
+
+
+def test_bits_are_found_by_the_bytes_that_stored_them(sql):
+    create(sql, "t", "BIT(8)", "seq", ", KEY (a)")
+    assert sql("SELECT id FROM t WHERE a = _binary'0'") == ((48,),)
