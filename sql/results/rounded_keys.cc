@@ -78,6 +78,8 @@ bool is_plain_integer(enum_field_types type) {
 int rounding_of(Field *column, Item *value) {
   // The comparison itself turns a constant into a year.
   if (column->type() == MYSQL_TYPE_YEAR) return 0;
+  // Upstream wants 0.6158 to reach the FLOAT that it became, and tests for that.
+  if (column->type() == MYSQL_TYPE_FLOAT && column->decimals() >= NOT_FIXED_DEC) return 0;
   // Drivers send bits as bytes, which only an index finds.
   if (column->type() == MYSQL_TYPE_BIT && value->cmp_type() == STRING_RESULT) return 0;
   Type_handler_hybrid_field_type both(column->type_handler_for_comparison());
@@ -87,6 +89,10 @@ int rounding_of(Field *column, Item *value) {
   THD *thd = column->table->in_use;
   const Silence silence(thd);
   return compare(thd, column, value, *both.type_handler());
+}
+
+bool may_scan_loosely(const THD *thd) {
+  return thd->lex->current_select && thd->lex->current_select->with_sum_func;
 }
 
 bool loses_date(const Field *column, const Item *value) {

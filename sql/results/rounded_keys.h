@@ -6,12 +6,16 @@ must know whether the value has come through unchanged. */
 
 class Field;
 class Item;
+class THD;
 
 namespace outrider {
 
 /** @param column  holds what `value` became when it was stored
 @return above 0 if it was rounded up, and below 0 if down. Text gives 0. */
 int rounding_of(Field *column, Item *value);
+
+/** Other scans check each row again, so a range that is too wide does them no harm. */
+bool may_scan_loosely(const THD *thd);
 
 /** Whether the column is a TIME, and `value`, which may be null, has a date. */
 bool loses_date(const Field *column, const Item *value);

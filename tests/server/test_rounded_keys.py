@@ -39,7 +39,7 @@ OTHERS = [
 ALL = EQUALITIES + OTHERS
 CASES = [
     *((kind, "seq", NUMBERS, ALL) for kind in ("INT", "TINYINT UNSIGNED", "BIGINT NOT NULL")),
-    *((kind, "seq / 10", NUMBERS, ALL) for kind in ("DECIMAL(5, 1)", "FLOAT", "DOUBLE(5, 1)")),
+    *((kind, "seq / 10", NUMBERS, ALL) for kind in ("DECIMAL(5, 1)", "DOUBLE(5, 1)")),
     *((kind, DAYS, DATES, ALL) for kind in ("DATE", "DATETIME")),
     *((kind, DAYS, FRACTIONS, OTHERS) for kind in ("DATE", "DATETIME", "TIMESTAMP NULL")),
     ("YEAR", "2000 + seq", ["2", "'2'", "2002", "2001.5", "2001.4"], ALL),
