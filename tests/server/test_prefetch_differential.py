@@ -93,7 +93,7 @@ def outcome_in_snapshot(sql, statement, pages):
         rows = error.args
     warnings = sql("SHOW WARNINGS")
     work = {name: int(value) - int(before.get(name, 0)) for name, value in work_done(sql)}
-    if work.get("Handler_mrr_rowid_refills") and work.get("Handler_mrr_init", 0) > 1:
+    if work.get("Handler_mrr_init", 0) > 1 and "BKA" in str(sql(f"EXPLAIN {statement}")):
         # Batched key access orders the matches of one row by their addresses in memory.
         rows = sorted(rows, key=str)
     return rows, warnings, {name: calls for name, calls in work.items() if calls}
