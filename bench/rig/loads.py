@@ -60,7 +60,7 @@ LOADS = [
         "flush-method",
         tuple(
             Contender(method, options=(f"--innodb-flush-method={method}",))
-            for method in ("allsync", "O_DIRECT_NO_FSYNC")
+            for method in ("O_DIRECT", "allsync", "O_DIRECT_NO_FSYNC")
         ),
         ("--innodb-buffer-pool-size=16M",),
         script="oltp_update_non_index",
