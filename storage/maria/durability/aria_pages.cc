@@ -18,7 +18,7 @@ namespace files {
 namespace {
 
 const char kCopy[] = "outrider_aria_page";
-constexpr size_t kSector = 512, kLongestCopy = size_t{128} << 10;
+constexpr size_t kLongestCopy = size_t{128} << 10;
 
 /** The file holds one page. No other lock is taken under it. */
 std::mutex copy_mutex;
@@ -48,6 +48,10 @@ void restore(const std::string &path, std::streamoff offset, const std::string &
 
 }  // namespace
 
+bool guards_system_tables() {
+  return !opt_bootstrap && !my_disable_sync && binlog::definitions_are_synced();
+}
+
 bool is_table_file(File file) {
   const char *ending = fn_ext(my_filename(file));
   return !strcmp(ending, ".MAI") || !strcmp(ending, ".MAD");
@@ -56,8 +60,7 @@ bool is_table_file(File file) {
 bool guards_pages_of(const char *table) {
   const char kSchema[] = "./mysql/";
   // The copy that an ALTER makes is synced before it counts.
-  return is_prefix(table, kSchema) && table[strlen(kSchema)] != '#' && !opt_bootstrap &&
-         !my_disable_sync && binlog::definitions_are_synced();
+  return is_prefix(table, kSchema) && table[strlen(kSchema)] != '#' && guards_system_tables();
 }
 
 size_t write_guarded_page(File file, const uchar *page, size_t size, my_off_t offset,

@@ -12,6 +12,10 @@ outrider_aria_page, which is removed once the page is synced. Version 1 has the 
 namespace outrider {
 namespace files {
 
+/** What every disk writes at once. */
+constexpr size_t kSector = 512;
+
+bool guards_system_tables();
 /** The page cache also writes Aria's log. */
 bool is_table_file(File file);
 /** @param table  the name by which it was opened */
