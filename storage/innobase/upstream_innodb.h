@@ -5,6 +5,7 @@
 #include "univ.i"
 #include "btr0btr.h"
 #include "btr0cur.h"
+#include "buf0lru.h"
 #include "buf0rea.h"
 #include "ha_handler_stats.h"
 #include "mysqld.h"
@@ -56,6 +57,19 @@ inline bool is_placeholder(const buf_page_t &page) {
   return buf_pool.watch_is_sentinel(page);
 }
 
+inline bool was_used(const buf_page_t &page) { return page.is_accessed(); }
+inline bool is_old(const buf_page_t &page) { return page.old; }
+inline uint32_t ms_since_first_use(const buf_page_t &page) {
+  return uint32_t(ut_time_ms()) - page.is_accessed();
+}
+inline uint32_t old_blocks_ms() { return buf_LRU_old_threshold_ms; }
+
+/** These two are for a page that the caller has fixed. */
+inline void note_use(buf_page_t &page) { buf_page_make_young_if_needed(&page); }
+inline void make_young(buf_page_t &page) { buf_page_make_young(&page); }
+/** That takes the pool's mutex, and is of no use before the first eviction. */
+inline bool making_young_pays() { return buf_pool.freed_page_clock; }
+
 /** Takes over the caller's reference to the tablespace. */
 inline bool start_read(fil_space_t &space, uint32_t page_no) {
   buf_read_page_background(&space, page_id_t{space.id, page_no}, space.zip_size());
@@ -81,6 +95,19 @@ inline trx_t *current_trx() {
   const THD *thd = current_thd;
   return thd ? thd_to_trx(thd) : nullptr;
 }
+
+inline bool was_used(const buf_page_t &page) { return page.accessed_at(); }
+inline bool is_old(const buf_page_t &page) { return page.old(); }
+/** This series counts whole seconds. */
+inline uint32_t ms_since_first_use(const buf_page_t &page) {
+  return uint16_t(buf_pool.access_clock - page.accessed_at()) * 1000U;
+}
+inline uint32_t old_blocks_ms() { return buf_pool.LRU_old_time_threshold; }
+
+inline void note_use(buf_page_t &page) { page.touch(); }
+/** The page moves when an eviction comes to it. */
+inline void make_young(buf_page_t &page) { page.zip.set_promote(); }
+inline bool making_young_pays() { return true; }
 
 using MatchedFields = uint16_t;
 

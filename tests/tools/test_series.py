@@ -62,8 +62,10 @@ def changed_lines(diff):
 def test_each_difference_between_the_series_is_named():
     first, *later = SERIES
     for folder in later:
-        assert (folder / "series").read_text() == (first / "series").read_text()
-        for theirs, patch in zip(read_series(first), read_series(folder), strict=True):
+        # A later series may lack a repair, because upstream has made it there.
+        needed = [x for x in read_series(first) if (folder / x.path.name).exists() or not x.is_repair()]
+        for theirs, patch in zip(needed, read_series(folder), strict=True):
+            assert theirs.path.name == patch.path.name
             if patch.listing_tests() or "-includes-" in patch.path.name:
                 continue
             old, new = theirs.sections(), patch.sections()

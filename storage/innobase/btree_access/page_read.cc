@@ -16,7 +16,7 @@ PageState state_of(page_id_t id) {
   hash_latch.lock_shared();
   const buf_page_t *page = buf_pool.page_hash.get(id, chain);
   PageState state = PageState::kAbsent;
-  if (page && (upstream::is_placeholder(*page) || page->is_accessed()))
+  if (page && (upstream::is_placeholder(*page) || upstream::was_used(*page)))
     state = PageState::kUsed;
   else if (page)
     state = page->is_read_fixed() ? PageState::kArriving : PageState::kUnused;
@@ -42,14 +42,13 @@ void keep_if_reused(page_id_t id, bool at_once) {
   buf_page_t *page = buf_pool.page_hash.get(id, chain);
   // With prefetch, innodb_old_blocks_time would hold about so many times more reads.
   const uint32_t speed_up = disk_is_slow() ? 16 : 4;
-  const bool is_reused = page && !upstream::is_placeholder(*page) && page->old &&
-                         page->is_accessed() &&
-                         (at_once || uint32_t(ut_time_ms()) - page->is_accessed() >=
-                                         buf_LRU_old_threshold_ms / speed_up);
+  const bool is_reused = page && !upstream::is_placeholder(*page) && upstream::is_old(*page) && upstream::was_used(*page) &&
+                         (at_once || upstream::ms_since_first_use(*page) >=
+                                         upstream::old_blocks_ms() / speed_up);
   if (is_reused) page->fix();
   hash_latch.unlock_shared();
   if (!is_reused) return;
-  buf_page_make_young(page);
+  upstream::make_young(*page);
   page->unfix();
 }
 

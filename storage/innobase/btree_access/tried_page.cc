@@ -85,12 +85,12 @@ TriedPage::~TriedPage() {
 
 uint32_t TriedPage::level() const { return btr_page_get_level(frame()); }
 
-void TriedPage::touch() const { buf_page_make_young_if_needed(&m_block->page); }
+void TriedPage::touch() const { upstream::note_use(m_block->page); }
 
 void TriedPage::keep() const {
   buf_page_t &page = m_block->page;
-  if (page.old && page.is_accessed() && buf_pool.freed_page_clock)
-    buf_page_make_young(&page);
+  if (upstream::is_old(page) && upstream::was_used(page) && upstream::making_young_pays())
+    upstream::make_young(page);
 }
 
 const rec_t *search_page(buf_block_t &block, const dict_index_t &index,
