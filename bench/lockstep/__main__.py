@@ -19,7 +19,8 @@ from .report import Report
 from .runner import run_file
 from .sides import both_sides
 
-SUITES = {"json": "suite/json/t", "gcol": "suite/gcol/t", "main": "main"}
+# MySQL keeps its main suite in t.
+SUITES = {"json": ["suite/json/t"], "gcol": ["suite/gcol/t"], "main": ["main", "t"]}
 MEMORY = "/dev/shm"
 
 
@@ -33,6 +34,7 @@ def parse_arguments() -> argparse.Namespace:
         help="a suite (main, json, gcol), a name or pattern such as func_json or 'main.type_*', "
         "or a file of SQL; default: the three suites",
     )
+    add("--test-root", type=Path, metavar="FOLDER", help="a mysql-test other than upstream's")
     add("--details", type=Path, metavar="FILE", help="write every difference there")
     add("--causes", type=int, default=15, help="shown of each kind; default: 15")
     add("--examples", type=int, default=2, help="shown of each cause; default: 2")
@@ -51,7 +53,8 @@ def parse_arguments() -> argparse.Namespace:
 def files_for(wanted: list[str], test_root: Path) -> list[Path]:
     tests = [
         (suite, file)
-        for suite, folder in SUITES.items()
+        for suite, folders in SUITES.items()
+        for folder in folders
         for file in sorted((test_root / folder).glob("*.test"))
     ]
     files = []
@@ -98,7 +101,7 @@ def main() -> None:
     arguments = parse_arguments()
     # So that the servers are ended.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    test_root = arguments.build_dir / "outrider" / "src" / "mysql-test"
+    test_root = arguments.test_root or arguments.build_dir / "outrider" / "src" / "mysql-test"
     files = files_for(arguments.tests or list(SUITES), test_root)
     if arguments.details:
         # A wrong path should not cost a whole run.

@@ -118,6 +118,10 @@ class Side:
             self._connection = None
             hung = time.monotonic() - began >= self._timeout
             raise Lost(self, hung=hung, evidence=self._last_words() or str(error)) from None
+        except AssertionError:
+            # This is how PyMySQL meets a row that is shorter than its description.
+            self._connection = None
+            raise Lost(self, hung=False, evidence="the answer breaks the protocol") from None
 
     def _execute(self, statement: str) -> Answer:
         cursor = self._connection.cursor()

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """A power cut in a write to Aria's log leaves an account or a routine as it was, or as it is to be."""
 
+import os
 import shutil
 import signal
 
@@ -96,8 +97,7 @@ def test_one_byte_follows_the_sync_and_then_the_new_pages(new_server):
     calls = log_calls(server, sql, f"ALTER PROCEDURE p COMMENT '{TEXT * 8}'")
     assert calls[0] > room - SECTOR and calls[1:4] == [None, 1, None]
     assert calls[4] % PAGE == 0 and calls[5] is None
-    server.send_signal(signal.SIGKILL)
-    server.wait_for_exit()
+    server.kill()
     assert server.start().value("SELECT comment FROM mysql.proc WHERE name = 'p'") == TEXT * 8
 
 
@@ -107,3 +107,22 @@ def test_a_commit_to_another_aria_table_has_one_sync(new_server):
     sql("CREATE TABLE t (a TEXT) ENGINE=Aria TRANSACTIONAL=1")
     sql("INSERT INTO t VALUES ('')")
     assert log_calls(server, sql, f"INSERT INTO t VALUES ('{TEXT}')")[1:] == [None]
+
+
+def test_half_a_page_at_the_end_of_the_log_costs_no_later_account(new_server):
+    server = new_server()
+    prepare(server, [])(f"ALTER PROCEDURE p COMMENT '{TEXT * 8}'")
+    server.kill()
+    log = log_of(server)
+    # The record that starts in the page before loses its end.
+    os.truncate(log, log.stat().st_size - PAGE // 2)
+    server.start()("CREATE USER later")
+    server.kill()
+    assert server.start()("SELECT 1 FROM mysql.global_priv WHERE User = 'later'")
+
+
+def test_the_record_of_a_new_table_is_guarded(new_server):
+    server = new_server()
+    sql = prepare(server, [])
+    calls = log_calls(server, sql, "CREATE TABLE mysql.t (a INT) ENGINE=Aria TRANSACTIONAL=1")
+    assert calls[1:4] == [None, 1, None]

@@ -223,3 +223,20 @@ def test_a_rename_that_failed_is_not_replayed(new_server, is_written, would_fail
     with server.running():
         pass
     assert server.start()("SELECT id FROM t ORDER BY id") == ((1,), (2,), (3,))
+
+
+@pytest.mark.parametrize(
+    "afterwards", ["CREATE TABLE other.u (id INT) ENGINE=InnoDB", "DROP DATABASE other"]
+)
+def test_a_rename_that_was_undone_is_not_replayed(new_server, afterwards):
+    server = new_server()
+    sql = server.start()
+    create_table(sql, "plain", None)
+    sql("FLUSH TABLES t FOR EXPORT")
+    sql("UNLOCK TABLES")
+    sql("CREATE DATABASE other")
+    sql("RENAME TABLE t TO other.u")
+    sql("RENAME TABLE other.u TO t")
+    sql(afterwards)
+    server.kill()
+    assert server.start()("SELECT id FROM t ORDER BY id") == ((1,), (2,))

@@ -59,12 +59,15 @@ def changed_lines(diff):
     return Counter(line for line in lines if line[1:])
 
 
+def shared(folder, other):
+    """Upstream may have a fault in one series only, but every hook is in both."""
+    return [x for x in read_series(folder) if (other / x.path.name).exists() or not x.is_repair()]
+
+
 def test_each_difference_between_the_series_is_named():
     first, *later = SERIES
     for folder in later:
-        # A later series may lack a repair, because upstream has made it there.
-        needed = [x for x in read_series(first) if (folder / x.path.name).exists() or not x.is_repair()]
-        for theirs, patch in zip(needed, read_series(folder), strict=True):
+        for theirs, patch in zip(shared(first, folder), shared(folder, first), strict=True):
             assert theirs.path.name == patch.path.name
             if patch.listing_tests() or "-includes-" in patch.path.name:
                 continue

@@ -56,8 +56,11 @@ bool RelayReader::open() {
   const auto *bytes = reinterpret_cast<const uchar *>(m_event.ptr());
   bool is_readable = has_two;
   if (has_two && m_event.length() && bytes[EVENT_TYPE_OFFSET] == START_ENCRYPTION_EVENT) {
-    Start_encryption_log_event start(bytes, m_event.length(), m_format.get());
-    is_readable = start.is_valid() && !m_format->start_decryption(&start);
+    const char *error = nullptr;
+    const std::unique_ptr<Log_event> start(
+        Log_event::read_log_event(bytes, m_event.length(), &error, m_format.get(), false));
+    is_readable = start && !m_format->start_decryption(
+                               static_cast<Start_encryption_log_event *>(start.get()));
     m_position =
         std::max<Position>(m_position, RelayNames::start_of_file(m_position) + end);
   }

@@ -29,6 +29,15 @@ alone.
 @param paths the last name that the redo log gives each tablespace */
 void rename_recovered_files(const std::map<uint32_t, std::string> &paths);
 
+/** Whether a later record of the redo log gives the file its old name back.
+@param rename  an element of `renames`, which are in the order of the log */
+template <class Rename>
+bool is_undone(const Rename &rename, const std::vector<Rename> &renames) {
+  return std::any_of(&rename + 1, renames.data() + renames.size(), [&](const Rename &later) {
+    return later.id == rename.id && later.to == rename.from;
+  });
+}
+
 /** Where a table of this name would have its file, and where its .isl file points. */
 std::vector<std::string> files_of(const std::string &table_name);
 

@@ -13,7 +13,7 @@ Aria's C code includes this file. Its tools run with no guard. */
 
 struct outrider_aria_log_guard {
   /** Before a record is logged.
-  @param table  the name by which it was opened, or null for a checkpoint
+  @param table  the name by which it was opened, or null for a checkpoint or DDL
   @return whether the record is guarded; if so, end_record() must follow */
   my_bool (*begin_record)(const char *table);
   /** @param horizon  an address of the log at or after the record's end */
@@ -28,4 +28,9 @@ C_MODE_START
 /** Null unless the server has set it to the next one. */
 extern const struct outrider_aria_log_guard *translog_guard;
 extern const struct outrider_aria_log_guard outrider_guard_of_aria_log;
+
+/** Before the log is opened: removes half a page from its end. Aria would go on in a new
+file, and then delete that file together with the unfinished record.
+@return true if it has failed, and has logged why */
+my_bool outrider_trim_aria_log(const char *folder, uint32 last_number);
 C_MODE_END

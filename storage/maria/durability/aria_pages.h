@@ -14,6 +14,8 @@ namespace files {
 
 /** What every disk writes at once. */
 constexpr size_t kSector = 512;
+/** How the names of the guarded tables start. */
+constexpr char kSystemSchema[] = "./mysql/";
 
 bool guards_system_tables();
 /** The page cache also writes Aria's log. */
