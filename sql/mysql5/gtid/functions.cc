@@ -51,12 +51,12 @@ class Function : public Base {
   }
 };
 
-class Subset final : public Function<Item_long_func, Subset> {
+class Subset final : public Function<Item_bool_func, Subset> {
  public:
   using Function::Function;
   static const char *name() { return "gtid_subset"; }
 
-  longlong val_int() override {
+  bool val_bool() override {
     Set part, whole;
     return read_both(&part, &whole) && whole.contains(part);
   }

@@ -25,8 +25,13 @@ bool is_integer(const Value &value) {
          value.kind == Kind::kBoolean;
 }
 
+/** A stored date or time is text too, but its first digits are not its value. */
 bool is_spelled(const Value &value) {
-  return value.kind == Kind::kString || value.kind == Kind::kDecimal;
+  if (value.kind != Kind::kString) return value.kind == Kind::kDecimal;
+  if (value.text.size() > MAX_DATETIME_FULL_WIDTH) return true;
+  Value recovered = value;
+  recover_time(&recovered);
+  return !recovered.is_time();
 }
 
 char *end_of(const Value &value) {
@@ -52,7 +57,7 @@ longlong to_integer(const Value &value, const char *source) {
   }
   int error = MY_ERRNO_EDOM;
   char *end = end_of(value);
-  if (value.kind == Kind::kString) number = my_strtoll10(value.text.data(), &end, &error);
+  if (is_spelled(value)) number = my_strtoll10(value.text.data(), &end, &error);
   if (error > 0 || end != end_of(value))
     warn("INTEGER", source, error == MY_ERRNO_ERANGE);
   return number;
@@ -64,9 +69,9 @@ double to_double(const Value &value, const char *source) {
   if (is_integer(value)) return double(value.integer);
   int error = 0;
   char *end = end_of(value);
-  const double number =
-      is_spelled(value) ? my_strtod(value.text.data(), &end, &error) : 0;
-  if (!is_spelled(value) || error || end != end_of(value)) warn("DOUBLE", source, error);
+  const bool has_digits = is_spelled(value);
+  const double number = has_digits ? my_strtod(value.text.data(), &end, &error) : 0;
+  if (!has_digits || error || end != end_of(value)) warn("DOUBLE", source, error);
   return number;
 }
 

@@ -20,6 +20,14 @@ static_assert(sizeof(JsonField) == sizeof(Field_blob), "adopt_column() relies on
 
 namespace {
 
+/** What MySQL's binary form can hold, and so a replica. */
+constexpr size_t kLongestName = 65535;
+
+bool has_long_name(const Value &value) {
+  return value.name.size() > kLongestName ||
+         std::any_of(value.items.begin(), value.items.end(), has_long_name);
+}
+
 void copy_through_store(upstream::CopyField *copy) {
   copy->to_field->store_field(copy->from_field);
 }
@@ -120,7 +128,9 @@ int JsonField::store(const char *text, size_t length, CHARSET_INFO *charset) {
     String converted;
     const String &utf8 = in_utf8(given, &converted);
     try {
-      normal = text_of(parse(utf8.ptr(), utf8.end()));
+      const Value document = parse(utf8.ptr(), utf8.end());
+      if (utf8.length() > kLongestName && has_long_name(document)) throw name_too_long();
+      normal = text_of(document);
     } catch (const BadText &fault) {
       throw bad_column_text(fault, full_name());
     }

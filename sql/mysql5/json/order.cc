@@ -118,6 +118,16 @@ bool compare_by_keys(THD *thd, Item ***left, Item ***right) {
   return true;
 }
 
+bool rules_out_index(const Item_bool_func &condition, const Field &column) {
+  if (!mysql5::is_57()) return false;
+  const auto *comparison = dynamic_cast<const Item_bool_rowready_func2 *>(&condition);
+  if (!comparison || comparison->compare_type_handler() != key_type) return false;
+  // A value that equals a number is one, but a value of any type is less or greater.
+  const Item_func::Functype kind = comparison->functype();
+  return column.cmp_type() == STRING_RESULT ||
+         (kind != Item_func::EQ_FUNC && kind != Item_func::EQUAL_FUNC);
+}
+
 void sort_by_key(THD *thd, SORT_FIELD *order) {
   if (!mysql5::is_57()) return;
   Item *value = order->item;

@@ -4,6 +4,7 @@
 
 #include "type.h"
 
+class Item_bool_func;
 struct SORT_FIELD;
 
 namespace outrider {
@@ -19,6 +20,9 @@ bool compare_by_keys(THD *thd, Item ***left, Item ***right);
 
 /** The type of such a comparison. No column has it, so no index of strings serves one. */
 extern const Type_handler *const key_type;
+
+/** Whether an index or a hash of the column would find other rows than the condition. */
+bool rules_out_index(const Item_bool_func &condition, const Field &column);
 
 /** Has a sort on JSON use such a key. */
 void sort_by_key(THD *thd, SORT_FIELD *order);

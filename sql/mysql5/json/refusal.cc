@@ -66,6 +66,15 @@ Refusal not_one_or_all(const char *function) {
 
 Refusal too_deep() { return {3157, "The JSON document exceeds the maximum depth."}; }
 
+Refusal name_too_long() {
+  return {3151, "The JSON object contains a key name that is too long."};
+}
+
+Refusal in_key(const char *column) {
+  return {3152, std::string("JSON column '") + column +
+                    "' cannot be used in key specification."};
+}
+
 Refusal null_name() {
   return {3158, "JSON documents may not contain NULL member names."};
 }

@@ -38,6 +38,8 @@ Refusal wildcard();
 Refusal whole_document();
 Refusal not_one_or_all(const char *function);
 Refusal too_deep();
+Refusal name_too_long();
+Refusal in_key(const char *column);
 Refusal null_name();
 Refusal not_a_cell();
 Refusal bad_escape();

@@ -18,6 +18,8 @@ namespace {
 /** The expression behind references and the optimizer's caches. */
 Item *origin_of(Item *item) {
   item = item->real_item();
+  if (const auto *wrapper = dynamic_cast<Item_cache_wrapper *>(item))
+    return origin_of(wrapper->get_orig_item());
   // Item::type() does not tell the class: a CASE statement's value poses as its cache.
   const auto *cache = dynamic_cast<Item_cache *>(item);
   return cache && cache->get_example() ? origin_of(cache->get_example()) : item;
@@ -141,6 +143,8 @@ bool is_json(const Item *item) {
 bool is_boolean(Item *item) {
   if (!item->type_handler()->is_bool_type()) return false;
   Item *origin = origin_of(item);
+  if (auto *unless_equal = dynamic_cast<Item_func_nullif *>(origin))
+    return is_boolean(unless_equal->arguments()[0]);
   return dynamic_cast<Item_bool *>(origin) || dynamic_cast<Item_bool_func *>(origin) ||
          dynamic_cast<Item_exists_subselect *>(origin);
 }

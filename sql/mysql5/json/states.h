@@ -10,11 +10,13 @@ static inline const char *outrider_json_state(unsigned code) {
     case 3141:
     case 3144:
     case 3146:
+    case 3151:
     case 3157:
     case 3158:
       return "22032";
     case 3143:
     case 3149:
+    case 3152:
     case 3153:
     case 3154:
     case 3165:

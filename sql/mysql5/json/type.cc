@@ -41,6 +41,13 @@ class Copy final : public AsJson<Item_copy_string> {
   Item *shallow_copy(THD *thd) const override { return get_item_copy<Copy>(thd, this); }
 };
 
+/** A replica takes what its primary has taken. @return whether it gave the error */
+bool lacks_prefix(const Key_part_spec &part) {
+  if (part.length || current_thd->slave_thread) return false;
+  report(in_key(part.field_name.str));
+  return true;
+}
+
 class Handler final : public Type_handler_long_blob_json {
  public:
   Handler() noexcept { set_name(Name(STRING_WITH_LEN("json"))); }
@@ -99,6 +106,18 @@ class Handler final : public Type_handler_long_blob_json {
                                     const Column_derived_attributes *,
                                     const Column_bulk_alter_attributes *) const override {
     return false;
+  }
+
+  // 5.7 refuses any index. One on a prefix stays, as earlier tables and dumps have those.
+  bool Key_part_spec_init_primary(Key_part_spec *part, const Column_definition &column,
+                                  const ::handler *file) const override {
+    return lacks_prefix(*part) ||
+           Type_handler_long_blob_json::Key_part_spec_init_primary(part, column, file);
+  }
+  bool Key_part_spec_init_multiple(Key_part_spec *part, const Column_definition &column,
+                                   const ::handler *file) const override {
+    return lacks_prefix(*part) ||
+           Type_handler_long_blob_json::Key_part_spec_init_multiple(part, column, file);
   }
 
   Item_cache *Item_get_cache(THD *thd, const Item *item) const override {

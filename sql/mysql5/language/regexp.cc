@@ -19,8 +19,27 @@ void append_literal(char c, std::string *perl) {
   *perl += c;
 }
 
+/** In UTF-8, 5.7 takes each byte beyond ASCII for a letter. */
+const char kHighLetters[] = "\\x80-\\xfe";
+
+bool has_letters(const std::string &name) {
+  for (const char *with : {"alpha", "alnum", "upper", "lower", "graph", "print"})
+    if (name == with) return true;
+  return false;
+}
+
+/** Translates [[:<:]] or [[:>:]] for UTF-8. @return whether the text starts with one */
+bool append_word_edge(const char *posix, std::string *perl) {
+  const bool is_start = is_prefix(posix, "[[:<:]]");
+  if (!is_start && !is_prefix(posix, "[[:>:]]")) return false;
+  const std::string letter = std::string("[\\w") + kHighLetters + "])";
+  *perl += (is_start ? "(?<!" : "(?<=") + letter + (is_start ? "(?=" : "(?!") + letter;
+  return true;
+}
+
 /** Copies a list in brackets, where a backslash is itself. @return where the list ends */
-size_t append_list(const std::string &posix, size_t at, std::string *perl) {
+size_t append_list(const std::string &posix, size_t at, bool is_utf8, std::string *perl) {
+  if (is_utf8 && append_word_edge(&posix[at], perl)) return at + strlen("[[:<:]");
   *perl += posix[at++];
   if (posix[at] == '^') *perl += posix[at++];
   for (const size_t first = at; at < posix.size(); at++) {
@@ -29,6 +48,8 @@ size_t append_list(const std::string &posix, size_t at, std::string *perl) {
                            ? posix.find(std::string{kind, ']'}, at + 2)
                            : std::string::npos;
     if (end != std::string::npos) {
+      if (is_utf8 && kind == ':' && has_letters(posix.substr(at + 2, end - at - 2)))
+        *perl += kHighLetters;
       if (kind != ':' && end == at + 3)
         append_literal(posix[at + 2], perl);
       else
@@ -44,11 +65,11 @@ size_t append_list(const std::string &posix, size_t at, std::string *perl) {
   return at;
 }
 
-std::string in_perls_syntax(const std::string &posix) {
+std::string in_perls_syntax(const std::string &posix, bool is_utf8) {
   std::string perl;
   for (size_t at = 0; at < posix.size(); at++) {
     if (posix[at] == '[')
-      at = append_list(posix, at, &perl);
+      at = append_list(posix, at, is_utf8, &perl);
     else if (posix[at] == '\\' && at + 1 < posix.size())
       append_literal(posix[++at], &perl);
     else
@@ -83,7 +104,8 @@ class PosixRegexp final : public Item_func_regex {
     null_value = true;
     const String *pattern = read(args[1], &buffer, &converted);
     if (!pattern) return false;
-    const std::string perl = in_perls_syntax({pattern->ptr(), pattern->length()});
+    const std::string perl = in_perls_syntax({pattern->ptr(), pattern->length()},
+                                             m_charset->state & MY_CS_UNICODE);
     String translated(perl.data(), perl.size(), m_charset);
     if (m_matcher.compile(&translated, true)) return false;
     String *text = read(args[0], &buffer, &converted);

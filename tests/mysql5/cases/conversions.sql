@@ -50,3 +50,7 @@ CREATE TABLE x (a INT) PARTITION BY RANGE (a) SUBPARTITION BY HASH (a) SUBPARTIT
 CREATE TABLE x (a DATE) PARTITION BY RANGE COLUMNS (a) (PARTITION p0 VALUES LESS THAN ('2020-01-01')) ; SHOW CREATE TABLE x
 SET NAMES utf8 ; CREATE VIEW x AS SELECT SUM(n + id * 2) a FROM t WHERE n <> 2 OR s LIKE 'a%' ; SHOW CREATE VIEW x ; SELECT view_definition FROM information_schema.views WHERE table_name = 'x'
 SET NAMES utf8 ; CREATE PROCEDURE x() SELECT 1 ; SHOW CREATE PROCEDURE x
+SELECT ST_AsText(ST_GeomFromText('MULTIPOINT(1 1, -1.5 2)')), ST_AsText(ST_GeomFromText('GEOMETRYCOLLECTION(MULTIPOINT( (1 1), (2 2) ), POINT(3 3))'))
+SELECT 'här' REGEXP '^h[[:alpha:]]+r$', 'ё' REGEXP '[^[:alnum:]]', 'ё' REGEXP '[[:digit:]]', 'он Вася' REGEXP '[[:<:]]Вася[[:>:]]', 'éa' REGEXP '[[:<:]]a', 'aé' REGEXP 'a[[:>:]]', 'a-b' REGEXP 'a[[:>:]]-[[:<:]]b'
+SET sql_mode = ANSI ; SELECT @@sql_mode
+SET optimizer_switch = 'block_nested_loop=off' ; SET optimizer_switch = 'BATCHED_KEY_ACCESS=on,derived_merge=off,use_index_extensions=default' ; SELECT @@optimizer_switch LIKE '%derived_merge=off%' ; SET optimizer_switch = 'block_nested_loop=maybe'
