@@ -109,13 +109,14 @@ def test_a_commit_to_another_aria_table_has_one_sync(new_server):
     assert log_calls(server, sql, f"INSERT INTO t VALUES ('{TEXT}')")[1:] == [None]
 
 
-def test_half_a_page_at_the_end_of_the_log_costs_no_later_account(new_server):
+@pytest.mark.parametrize("lost", [PAGE // 2, PAGE])
+def test_an_unfinished_record_at_the_end_costs_no_later_account(new_server, lost):
     server = new_server()
     prepare(server, [])(f"ALTER PROCEDURE p COMMENT '{TEXT * 8}'")
     server.kill()
     log = log_of(server)
     # The record that starts in the page before loses its end.
-    os.truncate(log, log.stat().st_size - PAGE // 2)
+    os.truncate(log, log.stat().st_size - lost)
     server.start()("CREATE USER later")
     server.kill()
     assert server.start()("SELECT 1 FROM mysql.global_priv WHERE User = 'later'")
