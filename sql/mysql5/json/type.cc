@@ -37,6 +37,12 @@ class Copy final : public AsJson<Item_copy_string> {
  public:
   using AsJson::AsJson;
 
+  void copy() override {
+    AsJson::copy();
+    // Or REPEAT would build its result there, and a ROLLUP would read that.
+    str_value.mark_as_const();
+  }
+
  protected:
   Item *shallow_copy(THD *thd) const override { return get_item_copy<Copy>(thd, this); }
 };
