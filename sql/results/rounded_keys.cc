@@ -5,6 +5,9 @@
 
 #include "rounded_keys.h"
 
+#include "mysql5/json/order.h"
+#include "silence.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -58,17 +61,6 @@ int compare(THD *thd, Field *column, Item *value, const Type_handler &comparison
   return order && kind == REAL_RESULT && counts_as_equal(column, value) ? 0 : order;
 }
 
-/** Storing a value has already raised whatever it has to say. */
-class Silence {
- public:
-  explicit Silence(THD *thd) : m_thd(thd) { thd->push_internal_handler(&m_handler); }
-  ~Silence() { m_thd->pop_internal_handler(); }
-
- private:
-  THD *m_thd;
-  Dummy_error_handler m_handler;
-};
-
 bool is_plain_integer(enum_field_types type) {
   return type != MYSQL_TYPE_YEAR && type != MYSQL_TYPE_BIT;
 }
@@ -87,6 +79,7 @@ int rounding_of(Field *column, Item *value) {
       (both.cmp_type() == STRING_RESULT && !is_padded(*column)))
     return 0;
   THD *thd = column->table->in_use;
+  // Storing the value has already raised whatever it has to say.
   const Silence silence(thd);
   return compare(thd, column, value, *both.type_handler());
 }
@@ -114,6 +107,8 @@ bool is_far_from(Field *column, Item *value) {
 }
 
 bool is_exact_key(Field *column, Item *constant) {
+  // The JSON string "1" is stored as 1, and does not equal it.
+  if (json::is_comparison(constant, constant)) return false;
   if (constant->save_in_field_no_warnings(column, true)) return false;
   const Item_result kind = kind_of(*column);
   /* Applications look a time up with the fraction that was dropped when they stored it,
@@ -124,6 +119,7 @@ bool is_exact_key(Field *column, Item *constant) {
 }
 
 bool gives_exact_keys(Field *column, Item *expression) {
+  if (json::is_comparison(expression, expression)) return false;
   const Item_result kind = kind_of(*column);
   const bool is_same_kind = kind == expression->cmp_type();
   if (kind == STRING_RESULT && !is_padded(*column)) return is_same_kind;

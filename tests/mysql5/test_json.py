@@ -184,3 +184,29 @@ def test_an_index_is_verified_again_after_version_1_of_the_note(new_server):
     with server.running(["--mysql-compat=5.7"]) as sql:
         assert sql("SELECT n FROM t FORCE INDEX (n) WHERE n = 2") == ((2,),)
     assert note.read_bytes() == b"format=2\n"
+
+
+JSON_BOUNDS = ["5", "5.5", '"5"', '"abc"', "true", "null", "[5]"]
+INDEXED_SHAPES = [
+    "SELECT id FROM {t} WHERE a {op} {v} ORDER BY id",
+    "SELECT MIN(a), MAX(a) FROM {t} WHERE a {op} {v}",
+    "SELECT g, MAX(a) FROM {t} WHERE a {op} {v} GROUP BY g",
+    "SELECT {v} IN (SELECT a FROM {t})",
+    "SELECT id FROM {t} WHERE (a, g) = ({v}, 1) ORDER BY id",
+]
+
+
+@pytest.mark.parametrize("column", ["INT", "DECIMAL(5,1)", "VARCHAR(9) COLLATE utf8mb4_bin"])
+def test_an_index_changes_no_comparison_with_json(new_server, column):
+    sql = new_server().start(["--mysql-compat=5.7"])
+    sql(f"CREATE TABLE plain (id INT, g INT, a {column})")
+    sql("INSERT INTO plain SELECT seq, seq % 3, seq % 10 FROM seq_1_to_3000")
+    sql("CREATE TABLE indexed (KEY (a), KEY (g, a)) SELECT * FROM plain")
+    sql("ANALYZE TABLE indexed")
+    queries = {
+        shape.format(t="{t}", op=op, v=f"CAST('{bound}' AS JSON)")
+        for shape in INDEXED_SHAPES
+        for op in ("=", "<", ">=", "<>")
+        for bound in JSON_BOUNDS
+    }
+    assert not [x for x in queries if sql(x.format(t="indexed")) != sql(x.format(t="plain"))]

@@ -4,11 +4,15 @@
 import pytest
 
 
-@pytest.mark.parametrize("value, expected", [("1 IN (SELECT 1)", 1), ("(SELECT 7)", 7)])
+@pytest.mark.parametrize(
+    "value, expected",
+    [("1 IN (SELECT 1)", 1), ("(SELECT 7)", 7), ("(SELECT MAX(a) FROM u)", 9), ("8 IN (SELECT a FROM u)", 1)],
+)
 def test_a_constant_subquery_in_the_update_of_an_insert(new_server, value, expected):
     sql = new_server().start()
     sql("CREATE TABLE t (id INT PRIMARY KEY, n INT)")
     sql("INSERT INTO t VALUES (1, 0)")
+    sql("CREATE TABLE u AS SELECT 8 AS a UNION SELECT 9")
     statement = f"INSERT INTO t SELECT 2, 5 UNION SELECT 1, 5 ON DUPLICATE KEY UPDATE n = {value}"
     sql(statement)
     assert sql("SELECT * FROM t ORDER BY id") == ((1, expected), (2, 5))

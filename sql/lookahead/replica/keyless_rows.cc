@@ -5,6 +5,7 @@
 
 #include "changes.h"
 #include "keyless_rows.h"
+#include "silence.h"
 
 namespace outrider {
 namespace replica {
@@ -63,8 +64,7 @@ void KeylessRows::survey(TABLE &table, bool is_update,
   size_t rows = 0;
   {
     // Each image is unpacked again in its turn, and then has its warnings.
-    Dummy_error_handler silence;
-    table.in_use->push_internal_handler(&silence);
+    const Silence silence(table.in_use);
     m_is_reading_ahead = true;
     for (; rows < kMostRows && next_image(false); rows++) {
       const uint64_t hash = hash_of(table);
@@ -79,7 +79,6 @@ void KeylessRows::survey(TABLE &table, bool is_update,
       made[m_new_hashes.back()]++;
     }
     m_is_reading_ahead = false;
-    table.in_use->pop_internal_handler();
   }
   if (rows > 1) m_error = scan(table, missing);
 }

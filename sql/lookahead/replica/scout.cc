@@ -11,6 +11,7 @@
 
 #include "lookahead/wait_totals.h"
 #include "scout.h"
+#include "silence.h"
 
 THD *create_background_thd();
 void destroy_background_thd(THD *thd);
@@ -115,8 +116,7 @@ class Scout {
     thd->slave_thread = true;
     {
       const WorkScope work(Work::kOther);
-      Dummy_error_handler silence;
-      thd->push_internal_handler(&silence);
+      const Silence silence(thd);
       RelayReader reader(m_names);
       for (Progress progress; pause(kIdlePause, progress);) {
         if (applier_has_missed() && changes_engine->is_enabled() && progress.statement)
@@ -124,7 +124,6 @@ class Scout {
         else if (applier_stands_still())
           sleep_until_moved(progress);
       }
-      thd->pop_internal_handler();
     }
     thd->slave_thread = false;
     thd_detach_thd(thread_state);

@@ -47,9 +47,10 @@ class Copy final : public AsJson<Item_copy_string> {
   Item *shallow_copy(THD *thd) const override { return get_item_copy<Copy>(thd, this); }
 };
 
-/** A replica takes what its primary has taken. @return whether it gave the error */
+/** What was logged is replayed as it is. @return whether it gave the error */
 bool lacks_prefix(const Key_part_spec &part) {
-  if (part.length || current_thd->slave_thread) return false;
+  const THD *thd = current_thd;
+  if (part.length || thd->slave_thread || thd->variables.pseudo_slave_mode) return false;
   report(in_key(part.field_name.str));
   return true;
 }

@@ -11,6 +11,7 @@
 
 #include "mysql5/json/functions.h"
 #include "mysql5/mode.h"
+#include "silence.h"
 
 namespace outrider {
 namespace mysql5 {
@@ -198,10 +199,8 @@ bool is_stored_function(THD *thd, const LEX_CSTRING &name) {
   // Opening a table may run the parser, which must not find itself at work.
   Parser_state *parser = thd->m_parser_state;
   thd->m_parser_state = nullptr;
-  Dummy_error_handler ignore_errors;
-  thd->push_internal_handler(&ignore_errors);
+  const Silence silence(thd);
   const bool exists = has_row_for_function(thd, db, name);
-  thd->pop_internal_handler();
   thd->m_parser_state = parser;
   return exists;
 }

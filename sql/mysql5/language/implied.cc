@@ -8,6 +8,7 @@
 
 #include "generated.h"
 #include "mysql5/json/sql_value.h"
+#include "silence.h"
 
 namespace outrider {
 namespace mysql5 {
@@ -91,10 +92,8 @@ Item *date_for(THD *thd, const Operand &operand, Item *constant) {
       operand.expression->decimals > operand.column->decimals())
     return nullptr;
   // The clause gives the warning itself.
-  Dummy_error_handler ignore_warnings;
-  thd->push_internal_handler(&ignore_warnings);
+  const Silence silence(thd);
   const Datetime time(thd, constant, Datetime::Options_cmp(thd));
-  thd->pop_internal_handler();
   if (!time.is_valid_datetime()) return nullptr;
   return new (thd->mem_root) Item_datetime_literal(thd, &time, TIME_SECOND_PART_DIGITS);
 }
