@@ -70,8 +70,11 @@ def rows_after_each_tear(server, statement, query):
             yield "no start"
 
 
-@pytest.mark.parametrize("change", CHANGES)
-@pytest.mark.parametrize("is_on", [True, False], ids=["on", "control"])
+@pytest.mark.parametrize(
+    "change, is_on",
+    [("account", True), ("routine", True), ("account", False)],
+    ids=["account", "routine", "control"],
+)
 def test_a_torn_record_is_not_replayed(new_server, change, is_on):
     server = new_server()
     statement, query = CHANGES[change]

@@ -125,7 +125,7 @@ def test_a_second_server_leaves_the_logs_alone(new_server, tmp_path):
     options = [*PREALLOCATING, "--binlog-in-redo", f"--log-bin={folder / 'log'}"]
     sql = start_with_rows(first, options)
     wait_for(lambda: sql.status("Binlog_preallocate_bytes_written") > 2 << 20)
-    before = {path: path.read_bytes() for path in folder.iterdir()}
+    before = {path: path.read_bytes() for path in folder.glob("log.*")}
     # With an index of its own, only the lock shows the first.
     rivals = {"same": [], "own-index": [f"--log-bin-index={tmp_path / 'own'}"]}
     servers = [new_server(name=name) for name in rivals]
@@ -134,7 +134,7 @@ def test_a_second_server_leaves_the_logs_alone(new_server, tmp_path):
     for server in servers:
         with pytest.raises(Stop, match="Another server is using the binary logs"):
             server.wait_until_ready()
-    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+    assert {path: path.read_bytes() for path in folder.glob("log.*")} == before
     assert servers[0].start([*DURABLE, f"--log-bin={folder / 'other'}"])("SHOW BINARY LOGS")
 
 

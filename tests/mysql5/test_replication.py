@@ -70,6 +70,7 @@ def test_a_drop_of_views_that_partly_fails(site, new_server, mode):
     """It is logged with its error, which has another number in MariaDB."""
     primary = start_primary(site)
     sql = new_server().start([f"--mysql-compat={mode}", "--server-id=2", "--log-bin"])
+    sql("CHANGE MASTER TO MASTER_SSL = 0")
     attach(sql, site, primary)
     primary("CREATE VIEW v AS SELECT 1")
     with pytest.raises(pymysql.MySQLError, match="1051"):

@@ -54,9 +54,13 @@ def test_the_replay_equals_the_tables_or_names_the_fault(new_server, tmp_path):
     sql("SET gtid_seq_no = 3")
     sql("CREATE TABLE b (id INT)")
     assert fault_in(log_so_far()) == Kind.GTID
-    sql("SET gtid_seq_no = 3")
-    sql("CREATE TABLE c (id INT)")
-    with pytest.raises(Fault, match="out of order"):
+    sql("DROP TABLE a, b")
+    sql("RESET MASTER")
+    sql("CREATE TABLE a (id INT)")
+    sql("SET gtid_seq_no = 1")
+    sql("CREATE TABLE b (id INT)")
+    # 10.11's mariadb-binlog notices this before we do.
+    with pytest.raises(Fault, match=r"out of order|GTID 1 follows 1"):
         replay(log_so_far())
 
 

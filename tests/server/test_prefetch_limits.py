@@ -84,9 +84,10 @@ def test_a_scan_leaves_the_hot_set_cached(new_server):
         sql("SET GLOBAL innodb_fast_shutdown = 0")
     with server.running(["--innodb-read-ahead-threshold=0"]) as sql:
         sql("SELECT COUNT(pad) FROM big WHERE id < 70000")
-        # A page becomes hot when it is used again after innodb_old_blocks_time.
+        # A page becomes hot when it is used again after innodb_old_blocks_time. 11.8 counts that
+        # in whole seconds, and adds one.
         sql("SELECT COUNT(pad) FROM hot")
-        time.sleep(1.2)
+        time.sleep(2.5)
         sql("SELECT COUNT(pad) FROM hot")
         sql("SET GLOBAL innodb_old_blocks_time = 600000")
 
