@@ -119,6 +119,19 @@ void wait_for_leader() {
   while (leader_is_away) mysql_cond_wait(leader_returned(), log_lock());
 }
 
+void wait_until_readable(THD *thd, const char *name, my_off_t position) {
+  mysql_mutex_assert_not_owner(log_lock());
+  char active[FN_REFLEN];
+  mysql_bin_log.lock_binlog_end_pos();
+  while (mysql_bin_log.get_binlog_end_pos(active) < position &&
+         !strcmp(my_basename(active), my_basename(name)) && !thd_killed(thd)) {
+    timespec deadline;
+    set_timespec(deadline, 1);
+    mysql_bin_log.wait_for_update_binlog_end_pos(thd, &deadline);
+  }
+  mysql_bin_log.unlock_binlog_end_pos();
+}
+
 void limit_reader(IO_CACHE *reader, const char *name) {
   const std::lock_guard<std::mutex> lock(limit_mutex);
   reader->end_of_file = limited_name == name ? my_off_t{events_end} : ~my_off_t{0};

@@ -19,6 +19,8 @@ All but limit_reader() are called under LOCK_log. */
 #include <cstdint>
 #include <string>
 
+class THD;
+
 namespace outrider {
 namespace binlog {
 
@@ -48,6 +50,10 @@ class LeaderAway {
 
 /** Returns when no leader is away. It may release LOCK_log meanwhile. */
 void wait_for_leader();
+
+/** For a dump thread: waits until this log may be read up to the position. It must not
+take LOCK_log, whose holder may be waiting for that thread's replica. */
+void wait_until_readable(THD *thd, const char *name, my_off_t position);
 
 /** Keeps a reader of the active log, and its read-ahead, within the events. Without
 LOCK_log the limit may lie within a group that is being written. */

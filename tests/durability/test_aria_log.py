@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""A power cut in a write to Aria's log leaves an account or a routine as it was, or as it is to be."""
+"""A power cut in a write to Aria's log damages no account and no routine."""
 
 import os
 import shutil

@@ -6,7 +6,12 @@ import pytest
 
 @pytest.mark.parametrize(
     "value, expected",
-    [("1 IN (SELECT 1)", 1), ("(SELECT 7)", 7), ("(SELECT MAX(a) FROM u)", 9), ("8 IN (SELECT a FROM u)", 1)],
+    [
+        ("1 IN (SELECT 1)", 1),
+        ("(SELECT 7)", 7),
+        ("(SELECT MAX(a) FROM u)", 9),
+        ("8 IN (SELECT a FROM u)", 1),
+    ],
 )
 def test_a_constant_subquery_in_the_update_of_an_insert(new_server, value, expected):
     sql = new_server().start()

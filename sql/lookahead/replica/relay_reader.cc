@@ -57,8 +57,8 @@ bool RelayReader::open() {
   bool is_readable = has_two;
   if (has_two && m_event.length() && bytes[EVENT_TYPE_OFFSET] == START_ENCRYPTION_EVENT) {
     const char *error = nullptr;
-    const std::unique_ptr<Log_event> start(
-        Log_event::read_log_event(bytes, m_event.length(), &error, m_format.get(), false));
+    const std::unique_ptr<Log_event> start(Log_event::read_log_event(
+        bytes, m_event.length(), &error, m_format.get(), false));
     is_readable = start && !m_format->start_decryption(
                                static_cast<Start_encryption_log_event *>(start.get()));
     m_position =

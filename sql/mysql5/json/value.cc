@@ -116,8 +116,8 @@ void recover_time(Value *value) {
   // The second function takes a short text for a time, even if it is a date.
   const bool is_date = text.size() == strlen("2000-01-01");
   if (is_date ? str_to_datetime_or_date(text.data(), text.size(), &time, 0, &status)
-              : str_to_datetime_or_date_or_time(text.data(), text.size(), &time, 0, &status,
-                                                TIME_MAX_HOUR, TIME_MAX_HOUR))
+              : str_to_datetime_or_date_or_time(text.data(), text.size(), &time, 0,
+                                                &status, TIME_MAX_HOUR, TIME_MAX_HOUR))
     return;
   Value recovered =
       Value::of_time(time.time_type == MYSQL_TIMESTAMP_DATE   ? Kind::kDate

@@ -14,8 +14,8 @@ namespace {
 bool is_only_mysqls(const std::string &setting) {
   for (const std::string flag :
        {"batched_key_access", "block_nested_loop", "condition_fanout_filter",
-        "duplicateweedout", "prefer_ordering_index", "subquery_materialization_cost_based",
-        "use_index_extensions"})
+        "duplicateweedout", "prefer_ordering_index",
+        "subquery_materialization_cost_based", "use_index_extensions"})
     for (const char *value : {"=on", "=off", "=default"})
       if (!strcasecmp(setting.c_str(), (flag + value).c_str())) return true;
   return false;
@@ -23,7 +23,8 @@ bool is_only_mysqls(const std::string &setting) {
 
 }  // namespace
 
-String *without_mysqls_flags(THD *thd, const char *variable, String *given, String *buffer) {
+String *without_mysqls_flags(THD *thd, const char *variable, String *given,
+                             String *buffer) {
   if (!is_57() || strcmp(variable, "optimizer_switch") != 0) return given;
   std::istringstream settings(std::string(given->ptr(), given->length()));
   std::string kept;

@@ -42,7 +42,8 @@ void keep_if_reused(page_id_t id, bool at_once) {
   buf_page_t *page = buf_pool.page_hash.get(id, chain);
   // With prefetch, innodb_old_blocks_time would hold about so many times more reads.
   const uint32_t speed_up = disk_is_slow() ? 16 : 4;
-  const bool is_reused = page && !upstream::is_placeholder(*page) && upstream::is_old(*page) && upstream::was_used(*page) &&
+  const bool is_reused = page && !upstream::is_placeholder(*page) &&
+                         upstream::is_old(*page) && upstream::was_used(*page) &&
                          (at_once || upstream::ms_since_first_use(*page) >=
                                          upstream::old_blocks_ms() / speed_up);
   if (is_reused) page->fix();

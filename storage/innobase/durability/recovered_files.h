@@ -33,9 +33,10 @@ void rename_recovered_files(const std::map<uint32_t, std::string> &paths);
 @param rename  an element of `renames`, which are in the order of the log */
 template <class Rename>
 bool is_undone(const Rename &rename, const std::vector<Rename> &renames) {
-  return std::any_of(&rename + 1, renames.data() + renames.size(), [&](const Rename &later) {
-    return later.id == rename.id && later.to == rename.from;
-  });
+  return std::any_of(&rename + 1, renames.data() + renames.size(),
+                     [&](const Rename &later) {
+                       return later.id == rename.id && later.to == rename.from;
+                     });
 }
 
 /** Where a table of this name would have its file, and where its .isl file points. */

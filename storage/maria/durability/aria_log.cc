@@ -24,7 +24,8 @@ std::atomic<ulonglong> guarded_until{0};
 std::atomic<bool> last_write_was_guarded{false};
 
 my_bool begin_record(const char *table) {
-  if ((table && !is_prefix(table, kSystemSchema)) || !guards_system_tables()) return false;
+  if ((table && !is_prefix(table, kSystemSchema)) || !guards_system_tables())
+    return false;
   records_in_progress++;
   return true;
 }
@@ -37,8 +38,8 @@ void end_record(ulonglong horizon) {
 }
 
 /** @param old  what the file has in the place of the first bytes */
-bool rewrite(File file, const uchar *bytes, const std::vector<uchar> &old, my_off_t offset,
-             myf flags) {
+bool rewrite(File file, const uchar *bytes, const std::vector<uchar> &old,
+             my_off_t offset, myf flags) {
   size_t first = 0, end = old.size();
   while (first < end && old[first] == bytes[first]) first++;
   while (first < end && old[end - 1] == bytes[end - 1]) end--;
@@ -91,6 +92,7 @@ my_bool outrider_trim_aria_log(const char *folder, uint32 last_number) {
   const size_t size = facts.st_size;
   if (size < kPage || size % kPage == 0 || !truncate(path, off_t(size - size % kPage)))
     return false;
-  sql_print_error("Aria: cannot cut an unfinished page from '%s': %s", path, strerror(errno));
+  sql_print_error("Aria: cannot cut an unfinished page from '%s': %s", path,
+                  strerror(errno));
   return true;
 }

@@ -59,7 +59,8 @@ bool is_table_file(File file) {
 
 bool guards_pages_of(const char *table) {
   // The copy that an ALTER makes is synced before it counts.
-  return is_prefix(table, kSystemSchema) && table[strlen(kSystemSchema)] != '#' && guards_system_tables();
+  return is_prefix(table, kSystemSchema) && table[strlen(kSystemSchema)] != '#' &&
+         guards_system_tables();
 }
 
 size_t write_guarded_page(File file, const uchar *page, size_t size, my_off_t offset,
