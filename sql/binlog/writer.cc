@@ -121,14 +121,16 @@ void wait_for_leader() {
 
 void wait_until_readable(THD *thd, const char *name, my_off_t position) {
   mysql_mutex_assert_not_owner(log_lock());
+  // After a failed write or RESET MASTER the position never comes, and the caller says
+  // so. A kill does not end the wait, as the replica would then get that error too.
+  constexpr int kLongestWaitSeconds = 60;
+  timespec deadline;
+  set_timespec(deadline, kLongestWaitSeconds);
   char active[FN_REFLEN];
   mysql_bin_log.lock_binlog_end_pos();
   while (mysql_bin_log.get_binlog_end_pos(active) < position &&
-         !strcmp(my_basename(active), my_basename(name)) && !thd_killed(thd)) {
-    timespec deadline;
-    set_timespec(deadline, 1);
-    mysql_bin_log.wait_for_update_binlog_end_pos(thd, &deadline);
-  }
+         !strcmp(my_basename(active), my_basename(name)))
+    if (mysql_bin_log.wait_for_update_binlog_end_pos(thd, &deadline)) break;
   mysql_bin_log.unlock_binlog_end_pos();
 }
 
