@@ -11,7 +11,7 @@ It enforces one rule. The leader of a commit group may give up LOCK_log while th
 is synced, and nobody may write until it is back. log_lock.h makes every writer in log.cc
 wait for that, and a write that comes all the same ends the process, in every build.
 
-All but limit_reader() are called under LOCK_log. */
+All but limit_reader() and wait_until_readable() are called under LOCK_log. */
 #pragma once
 
 #include <my_sys.h>

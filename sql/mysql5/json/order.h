@@ -18,7 +18,7 @@ bool is_comparison(const Item *left, const Item *right);
  */
 bool compare_by_keys(THD *thd, Item ***left, Item ***right);
 
-/** The type of such a comparison. No column has it, so no index of strings serves one. */
+/** The type of such a comparison. No column has it. */
 extern const Type_handler *const key_type;
 
 /** Whether an index or a hash of the column would find other rows than the condition. */
