@@ -78,18 +78,17 @@ def _estimate(sql: Session, estimator: str, rows: str) -> tuple[int, int]:
     return estimate, sql.status("Innodb_range_estimate_leaves_read") - before
 
 
-def measure(server: Server, table: Table) -> Errors:
+def measure(server: Server, table: Table, seed: int = 1) -> Errors:
     with server.running(SERVER_OPTIONS) as sql:
         _load(sql, table)
     with server.running(SERVER_OPTIONS) as sql:
         snapshot = server.connect()
         snapshot("START TRANSACTION WITH CONSISTENT SNAPSHOT")
         sql(table.under_old_snapshot)
-        return _compare(sql)
+        return _compare(sql, Random(seed))
 
 
-def _compare(sql: Session) -> Errors:
-    random = Random(1)
+def _compare(sql: Session, random: Random) -> Errors:
     errors: dict[str, list[float]] = {"leaves": [], "nodes": []}
     leaves: dict[str, list[int]] = {"leaves": [], "nodes": []}
     for _ in range(RANGES):
@@ -124,5 +123,6 @@ def run(context: Context, names: list[str]) -> None:
         for table in CORPUS:
             context.progress(names[0], table.name)
             result = Result("accuracy", {"Table": table.name})
-            result.add("Outrider", **asdict(measure(server, table)))
+            for seed in range(1, context.repeats + 1):
+                result.add("Outrider", **asdict(measure(server, table, seed)))
             context.record(result)

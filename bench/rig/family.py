@@ -107,7 +107,7 @@ def count_instructions(context: Context, names: list[str]) -> None:
                 server.copy_from(template)
                 with instructions.counted(server, [pool, *context.options]) as (sql, count):
                     sql("CHECK TABLE sbtest1")
-                    for seed, member in enumerate(_chosen(names), 1):
+                    for seed, member in enumerate(_chosen(names) * context.repeats, 1):
                         context.progress(member.name, f"{data}, instructions of {label}")
                         total = count(_settled_turn, member, server, seed)
                         results[member.name].add(label, instructions=total)

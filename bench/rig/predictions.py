@@ -14,8 +14,8 @@ def run(context: Context, names: list[str]) -> None:
     check = context.build_dir / "outrider-storage-check"
     for disk in context.disks(["cloud", "volatile", "array", disks.NATIVE]):
         context.progress(names[0], f"{disk} disk")
-        with context.mounted(disk) as files:
-            gains = json.loads(command.run(check, "--json", files))["gains"]
         result = Result("storage-check", {"Disk": disk})
-        result.add("predicted", **gains)
+        with context.mounted(disk) as files:
+            for _ in range(context.repeats):
+                result.add("predicted", **json.loads(command.run(check, "--json", files))["gains"])
         context.record(result)

@@ -127,7 +127,8 @@ def count_instructions(context: Context, names: list[str]) -> None:
                 with instructions.counted(server, LARGE_POOL) as (sql, count):
                     # The first run fills the caches.
                     sql(CACHED[name])
-                    result.add(label, instructions=count(sql, CACHED[name]))
+                    for _ in range(context.repeats):
+                        result.add(label, instructions=count(sql, CACHED[name]))
             context.record(result)
 
 

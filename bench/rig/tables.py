@@ -218,9 +218,9 @@ def _predictions(results: Results) -> Rows:
             "binlog_in_redo": [gain(x, IN_REDO.name) for x in commits if IN_REDO.name in x.servers],
         }
         row = dict(result.case)
-        for name, predicted in result.servers["predicted"].items():
-            values = [predicted[0], *(x.value for x in measured[name][:1])]
-            row[f"`{name}`"] = " / ".join(f"{value:.1f}x" for value in values)
+        for name in result.servers["predicted"]:
+            gains = [figure(result, "predicted", name), *measured[name][:1]]
+            row[f"`{name}`"] = " / ".join(f"{x.value:.1f}x" for x in gains)
         yield row
 
 
