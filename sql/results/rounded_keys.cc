@@ -108,7 +108,7 @@ bool is_far_from(Field *column, Item *value) {
 
 bool is_exact_key(Field *column, Item *constant) {
   // The JSON string "1" is stored as 1, and does not equal it.
-  if (json::is_comparison(constant, constant)) return false;
+  if (json::compares_as_json(constant)) return false;
   if (constant->save_in_field_no_warnings(column, true)) return false;
   const Item_result kind = kind_of(*column);
   /* Applications look a time up with the fraction that was dropped when they stored it,
@@ -119,7 +119,7 @@ bool is_exact_key(Field *column, Item *constant) {
 }
 
 bool gives_exact_keys(Field *column, Item *expression) {
-  if (json::is_comparison(expression, expression)) return false;
+  if (json::compares_as_json(expression)) return false;
   const Item_result kind = kind_of(*column);
   const bool is_same_kind = kind == expression->cmp_type();
   if (kind == STRING_RESULT && !is_padded(*column)) return is_same_kind;

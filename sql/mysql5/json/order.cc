@@ -104,8 +104,10 @@ Key::Use use_beside(const Item *other) {
 
 const Type_handler *const key_type = &key_handler;
 
+bool compares_as_json(const Item *item) { return mysql5::is_57() && is_json(item); }
+
 bool is_comparison(const Item *left, const Item *right) {
-  return mysql5::is_57() && (is_json(left) || is_json(right));
+  return compares_as_json(left) || compares_as_json(right);
 }
 
 bool compare_by_keys(THD *thd, Item ***left, Item ***right) {
@@ -141,13 +143,13 @@ void sort_by_key(THD *thd, SORT_FIELD *order) {
 }
 
 Item *grouped_by(THD *thd, Item *item) {
-  if (!is_comparison(item, item)) return item;
+  if (!compares_as_json(item)) return item;
   Item *key = key_of(thd, in_slot(thd, item), Key::kComparison);
   return key ? key : item;
 }
 
 int compare_values(const Item *item, const String *left, const String *right) {
-  if (!is_comparison(item, item)) return sortcmp(left, right, item->collation.collation);
+  if (!compares_as_json(item)) return sortcmp(left, right, item->collation.collation);
   int order = 0;
   attempt([&] {
     order = comparison_key(value_of_printed(*left, kOperand))

@@ -13,6 +13,8 @@ namespace json {
 /** Whether the two are compared as JSON. The optimizer cannot replace one by the other.
  */
 bool is_comparison(const Item *left, const Item *right);
+/** Whether it is compared as JSON with anything. */
+bool compares_as_json(const Item *item);
 
 /** If they are, points the operands at keys that compare as bytes. @return whether it did
  */

@@ -111,6 +111,8 @@ void Value::sort_members() {
 void recover_time(Value *value) {
   if (value->kind != Kind::kString || !value->is_stored) return;
   const std::string &text = value->text;
+  // This spares numbers and most words the parser.
+  if (text.find_first_of("-:", 1) == std::string::npos) return;
   MYSQL_TIME time;
   MYSQL_TIME_STATUS status;
   // The second function takes a short text for a time, even if it is a date.
