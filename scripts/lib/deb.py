@@ -25,11 +25,16 @@ SHARED = ("alerts.yml", "dashboard.json", "sys.sql", "two-devices.cnf")
 ADDED = {
     "bin/mariadb-backup": "usr/bin/outrider-backup",
     "bin/mariadb-binlog": "usr/bin/outrider-binlog",
+    "bin/mariadb-dump": "usr/bin/outrider-dump",
     "bin/outrider-binlog-trim": "usr/bin/outrider-binlog-trim",
     "bin/outrider-storage-check": "usr/bin/outrider-storage-check",
     "support-files/outrider.cnf": "etc/mysql/outrider.cnf",
     **{f"support-files/outrider-{name}": f"usr/share/outrider/outrider-{name}" for name in SHARED},
 }
+BESIDE_MANUAL = (
+    *("BUILD-PERF.md", "CHANGELOG.md"),
+    *("support-files/outrider.cnf", "support-files/outrider-two-devices.cnf"),
+)
 PLUGINS = "lib/mysql/plugin"
 PACKAGING = REPOSITORY / "support-files" / "debian"
 # What runs before and after Debian's part of each maintainer script.
@@ -77,6 +82,15 @@ def extend_script(name: str, debians: str, release: str) -> str:
     if name in LAST:
         text += "\n" + (PACKAGING / LAST[name]).read_text()
     return text
+
+
+def _add_manual(folder: Path) -> None:
+    """With the files that its pages link to, laid out as in the repository."""
+    shutil.copytree(REPOSITORY / "docs", folder / "manual")
+    (folder / "docs").symlink_to("manual")
+    (folder / "support-files").mkdir()
+    for name in BESIDE_MANUAL:
+        shutil.copy(REPOSITORY / name, folder / name)
 
 
 class Package:
@@ -137,7 +151,7 @@ class Package:
         documents = self._root / "usr/share/doc"
         (documents / STOCK[-1]).rename(documents / NAME)
         shutil.rmtree(documents / STOCK[0])
-        shutil.copytree(REPOSITORY / "docs", documents / NAME / "manual")
+        _add_manual(documents / NAME)
 
     def _libraries(self) -> list[str]:
         (self._scratch / "debian").mkdir()

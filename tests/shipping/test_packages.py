@@ -1,6 +1,7 @@
-"""The tarball and the source archive that scripts/package makes."""
+"""The files that scripts/package makes."""
 
 import os
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -31,6 +32,21 @@ def test_the_tarball_runs_anywhere(build_dir, packages, tmp_path):
     succeed("tar", "-xf", tarball, cwd=tmp_path)
     (prefix,) = tmp_path.iterdir()
     scan_cold(build_dir, prefix, tmp_path / "data")
+
+
+def test_the_deb_has_the_programs_and_pages_that_the_manual_names(packages, tmp_path):
+    (deb,) = packages.glob("*.deb")
+    succeed("dpkg-deb", "--extract", deb, tmp_path)
+    for name in "outrider-backup", "outrider-binlog":
+        assert (tmp_path / "usr/bin" / name).is_file()
+    assert "set-gtid-purged" in succeed(tmp_path / "usr/bin/outrider-dump", "--help")
+    documents = tmp_path / "usr/share/doc/outrider-server"
+    links = [
+        page.parent / target
+        for page in (*documents.glob("*.md"), *documents.glob("manual/**/*.md"))
+        for target in re.findall(r"\]\(([^):#]+\.(?:md|cnf|svg))", page.read_text())
+    ]
+    assert len(links) > 100 and [x for x in links if not x.is_file()] == []
 
 
 def test_the_source_archive_gives_the_tree_that_was_built(build_dir, packages, tmp_path):
