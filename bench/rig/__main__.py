@@ -105,7 +105,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--with-mysql", action="store_true", help="install 5.7, 8.4 and 9.6 for that")
     add("--scratch", type=Path, help="a folder on the disk that counts as native")
     add("--output", type=Path, help="JSON to add the samples to; default: in the build folder")
-    add("--publish", action="store_true", help="only put that file's figures into BUILD-PERF.md")
+    add("--publish", action="store_true", help="only put that file's figures into the pages")
     add("--build-dir", type=Path, required=True, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.repeats < 1:

@@ -14,11 +14,11 @@ from .results import Result
 from .server import Server
 from .workloads import LARGE_POOL
 
-_DIRTY = "-dirty-pool"
+DIRTY_POOL = "-dirty-pool"
 # Recovery leaves no other page in the pool.
 _BY_NAME = {
     f"cold-{change.name}{suffix}": change
-    for suffix in ("", _DIRTY)
+    for suffix in ("", DIRTY_POOL)
     for change in CHANGES
     if not (suffix and "crash" in change.name)
 }
@@ -55,7 +55,7 @@ def _compare(context: Context, name: str, disk: str, template: Server, files: Pa
             server.copy_from(template)
             os.sync()
             try:
-                trial = Trial(server, context.options, primary, name.endswith(_DIRTY))
+                trial = Trial(server, context.options, primary, name.endswith(DIRTY_POOL))
                 result.add(label, seconds=change.work(trial))
             finally:
                 server.kill()

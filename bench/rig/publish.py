@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Keeps results in bench/results, and generates BUILD-PERF.md's tables from there."""
+"""Keeps results in bench/results, and generates the pages' tables from there."""
 
 import re
 
@@ -8,7 +8,7 @@ from lib.command import REPOSITORY, Stop, say
 from . import tables
 from .results import Results
 
-PAGE = REPOSITORY / "BUILD-PERF.md"
+PAGES = [REPOSITORY / "BUILD-PERF.md", REPOSITORY / "README.md"]
 KEPT = REPOSITORY / "bench" / "results"
 _BLOCK = re.compile(r"(?ms)^(<!-- ([\d.]+) ([\w-]+) -->\n).*?^(<!-- end -->)")
 
@@ -48,4 +48,5 @@ def publish(new: Results) -> None:
             kept.put(result)
     KEPT.mkdir(exist_ok=True)
     kept.save(KEPT / f"{series}.json")
-    PAGE.write_text(regenerated(PAGE.read_text()))
+    for page in PAGES:
+        page.write_text(regenerated(page.read_text()))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from statistics import geometric_mean
 
+from . import headline
 from .figures import Figure, figure, gain
 from .loads import IN_REDO, LOADS, PREALLOCATE
 from .results import Result, Results
@@ -14,7 +15,7 @@ Row = dict[str, str]
 Rows = Iterator[Row]
 _TEXT_COLUMNS = {
     *("Workload", "Disk", "Table", "Server", "Gain", "Options", "Neighbour"),
-    *("Commit", "Results"),
+    *("Commit", "Results", "Work"),
 }
 
 
@@ -264,6 +265,7 @@ _TABLES: dict[str, Callable[[Results], Rows]] = {
     "allocators": _allocators,
     "storage-check": _predictions,
     "commits": _commits,
+    "headline": headline.rows,
 }
 
 

@@ -4,7 +4,7 @@
 import pytest
 
 from lib.command import Stop
-from rig import publish, tables
+from rig import headline, publish, tables
 from rig.context import Context
 from rig.figures import gain
 from rig.results import Result, Results
@@ -16,10 +16,47 @@ def result(table, figure, stock, ours, **case):
     return Result(table, case, {"stock": {figure: stock}, "Outrider": {figure: ours}})
 
 
-def test_the_page_shows_the_kept_results():
-    page = publish.PAGE.read_text()
-    assert page.count("<!-- end -->") > 10 and "Not measured" not in page
+def with_fewer_samples(results, wanted):
+    return [
+        (x.table, x.case)
+        for x in results
+        if any(len(next(iter(figures.values()))) < wanted for figures in x.servers.values())
+    ]
+
+
+@pytest.mark.parametrize("path", publish.PAGES, ids=lambda path: path.name)
+def test_the_page_shows_the_kept_results(path):
+    page = path.read_text()
+    assert "<!-- end -->" in page and "Not measured" not in page
     assert publish.regenerated(page) == page, "run bench/run --publish; do not edit its tables"
+
+
+@pytest.mark.parametrize("series", ["10.11", "11.8"])
+def test_a_kept_result_has_three_samples(series):
+    kept = publish.kept_results(series).results
+    assert kept and not with_fewer_samples(kept, 3)
+
+
+@pytest.mark.parametrize("disk", headline.DISKS)
+def test_a_figure_in_the_readme_has_five_samples(disk):
+    kept = publish.kept_results("10.11")
+    for line in headline.LINES:
+        shown = line.results(kept, disk)
+        assert shown and not with_fewer_samples(shown, 5), "measure it with --repeats 5"
+
+
+def test_the_readme_compares_the_disks_on_the_same_work():
+    gains = {"cloud": {"scan": 30, "join": 8, "dump": 4, "extra": 99}}
+    gains["native"] = {"scan": 3, "join": 2, "dump": 0.8}
+    results = [
+        result("reads", "seconds", [ratio], [1], Workload=name, Disk=disk)
+        for disk, ratios in gains.items()
+        for name, ratio in ratios.items()
+    ]
+    assert [list(row.values())[1:] for row in headline.rows(Results({}, results))] == [
+        ["8.0x (4.0x to 30x)", "2.0x (0.8x to 3.0x)"],
+        ["30x", "3.0x"],
+    ]
 
 
 def test_a_gain_is_above_one_and_drift_cancels():
@@ -62,13 +99,14 @@ def test_a_result_is_kept_with_the_commit_that_it_measured(tmp_path):
 
 def test_a_new_release_keeps_the_figures_of_this_machine_only(tmp_path, monkeypatch):
     monkeypatch.setattr(publish, "KEPT", tmp_path)
-    monkeypatch.setattr(publish, "PAGE", tmp_path / "page.md")
-    publish.PAGE.write_text("<!-- 10.11 commits -->\n<!-- end -->")
+    path = tmp_path / "page.md"
+    monkeypatch.setattr(publish, "PAGES", [path])
+    path.write_text("<!-- 10.11 commits -->\n<!-- end -->")
 
     def page_after(table, **machine):
         described = {"processor": "2 cores", "memory": "", "system": "", "compiler": "", **machine}
         publish.publish(Results(described, [result(table, "rate", [1], [2])]))
-        return publish.PAGE.read_text()
+        return path.read_text()
 
     page_after("commit", upstream="10.11.1")
     page = page_after("first-lap", upstream="10.11.2")
