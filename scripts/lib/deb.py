@@ -41,7 +41,7 @@ PACKAGING = REPOSITORY / "support-files" / "debian"
 FIRST = {
     "config": ["refuse-older.sh"],
     "preinst": ["refuse-older.sh"],
-    "postinst": ["hold-takeover.sh", "upgrade-first-revision.sh"],
+    "postinst": ["hold-takeover.sh", "stay-installed.sh", "upgrade-first-revision.sh"],
     "postrm": ["leave-data-alone.sh"],
 }
 LAST = {
