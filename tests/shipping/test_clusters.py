@@ -147,6 +147,7 @@ def test_prometheus_exports_our_counters(new_installed, cleanup):
     wait_for(lambda: is_listening(port))
     page = direct.open(f"http://{address}/metrics").read().decode()
     metrics = dict(line.rsplit(" ", 1) for line in page.splitlines() if not line.startswith("#"))
-    for name in documented_names()["Counters"]:
+    # A metric is a number, so the exporter leaves out the one value that is text.
+    for name in set(documented_names()["Counters"]) - {"Outrider_upstream_release"}:
         assert f"mysql_global_status_{name.lower()}" in metrics
     assert metrics["mysql_global_status_binlog_in_redo_groups_carried"] == "5"

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """scripts/lockstep goes on after it has lost a server. A hang takes seconds to recognise."""
 
+import os
 import signal
 from pathlib import Path
 
@@ -29,6 +30,8 @@ def test_the_rest_of_the_file_is_compared(build_dir, mysql57, tmp_path, victim, 
         def fail_at_the_insert(text):
             if text == texts[1]:
                 side.server.send_signal(number)
+                # Until every thread has taken the signal, one of them may still answer.
+                os.waitid(os.P_PID, side.server.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT)
             return ask(text)
 
         side.ask = fail_at_the_insert
