@@ -49,6 +49,9 @@ def prepare(server: Server) -> None:
         sql("CREATE USER tpcc@%s IDENTIFIED BY %s", LOOPBACK, _PASSWORD)
         sql("GRANT ALL ON test.* TO tpcc@%s", LOOPBACK)
         drive(server, "prepare", "--threads=2", "--no-check")
+        # InnoDB's own statistics lag behind the load by chance, and the plans differ with them.
+        for (table,) in sql("SHOW TABLES"):
+            sql(f"ANALYZE TABLE {table}")
         sql("SET GLOBAL innodb_fast_shutdown = 0")
 
 
