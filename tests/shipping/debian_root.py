@@ -14,6 +14,15 @@ _ENTER = (
     'mount --bind "$0" "$0"; cd "$0"; mount -t proc proc proc; mkdir -p .old; pivot_root . .old;'
     ' hash -r; umount --lazy /.old; exec bash -c "$1"'
 )
+_UNIT = """[Unit]
+After=multi-user.target
+SuccessAction=poweroff
+FailureAction=poweroff
+[Service]
+Environment=DEBIAN_FRONTEND=noninteractive LC_ALL=C HOME=/root
+ExecStart=bash -e -o pipefail /script
+StandardOutput=truncate:/script.log
+"""
 
 
 class Machine:
@@ -26,6 +35,22 @@ class Machine:
         # InnoDB maps its redo log if that is on the same file system as /dev/shm.
         boot = "ip link set lo up; mount -t tmpfs shm /dev/shm"
         return self._enter(f"set -e -o pipefail; exec 2>&1; {boot}; {script}; true", "--net")
+
+    def booted(self, script):
+        """Boots systemd, which must be installed, runs the script, and powers off."""
+        done = self.root / "script.done"
+        done.unlink(missing_ok=True)
+        (self.root / "script").write_text(f"{script}; touch /{done.name}")
+        (self.root / "etc/systemd/system/script.service").write_text(_UNIT)
+        succeed(
+            *("systemd-nspawn", "--boot", "--directory", self.root, "--machine=outrider-test"),
+            *("--private-network", "--register=no", "--keep-unit", "--link-journal=no"),
+            *("--console=read-only", "systemd.wants=script.service"),
+            timeout=900,
+        )
+        printed = (self.root / "script.log").read_text()
+        assert done.exists(), printed
+        return printed
 
     def online(self, script):
         """With this machine's network, so it must start no server."""

@@ -55,7 +55,7 @@ def bare(build_dir, packages, tmp_path_factory):
     (file,) = packages.glob("*.deb")
     shutil.copy(file, machine.root / "outrider.deb")
     machine.download("/outrider.deb")
-    machine.download("mariadb-server", "mariadb-plugin-oqgraph")
+    machine.download("mariadb-server", "mariadb-plugin-oqgraph", "systemd")
     yield machine
     shutil.rmtree(folder)
 
@@ -151,6 +151,48 @@ def test_purging_stock_and_then_outrider_loses_nothing(machine, data, swap):
     )
     assert after == before and "log.000001" in before and found == data
     assert logs.split() == ["/var/lib/mysql/shop/a.ibd", "/var/log/mysql/log.000001"]
+
+
+def test_systemd_runs_it_restarts_it_after_a_crash_and_hands_it_back(machine, data):
+    if not shutil.which("systemd-nspawn"):
+        pytest.skip("NOT TESTED: this needs systemd-container, which scripts/test --full installs")
+    machine(f"{APT} install --no-install-recommends systemd")
+    page = (REPOSITORY / "docs" / "monitoring.md").read_text()
+    (read_journal,) = (line for line in page.splitlines() if line.startswith("journalctl "))
+    inserts = "; ".join(f"INSERT INTO shop.late VALUES ({key})" for key in range(20))
+    rows = f"{QUERY} 'SELECT COUNT(*) FROM shop.late'"
+    logged = "mariadb-binlog /var/log/mysql/log.0* | grep -c '^INSERT INTO shop.late'"
+    state = "systemctl is-active mariadb; systemctl is-enabled mariadb"
+    is_restarted = "systemctl show mariadb | grep -x NRestarts=1 && systemctl is-active mariadb"
+
+    first, _, ours, running, found, journal, _, *after_crash = steps(
+        machine.booted,
+        VERSION,
+        TAKE_OVER,
+        VERSION,
+        state,
+        DATA,
+        f"journalctl --sync; {read_journal}",
+        f"{QUERY} 'CREATE TABLE shop.late (a INT); {inserts}';"
+        " systemctl kill --signal=KILL mariadb;"
+        f" timeout 120 sh -c 'until {is_restarted}; do sleep 1; done'",
+        rows,
+        logged,
+    )
+    assert "outrider" not in first and "outrider" in ours and found == data
+    assert running == "active\nenabled\n" and after_crash == ["20\n", "20\n"]
+    assert "Outrider: one sync a commit is active" in journal
+
+    rebooted, _, stock, *kept = steps(
+        machine.booted,
+        VERSION,
+        f"{APT} install mariadb-server; {APT} purge outrider-server",
+        VERSION,
+        state,
+        DATA,
+        rows,
+    )
+    assert rebooted == ours and stock == first and kept == [running, data, "20\n"]
 
 
 def test_a_newer_release_keeps_running(machine, build_dir):
