@@ -182,7 +182,9 @@ def test_a_write_out_of_turn_ends_the_process_and_loses_nothing(request, new_ser
     if request.config.getoption("variant") != "debug":
         pytest.skip("NOT TESTED: only the debug build can be made to break the rule")
     server = new_server()
-    sql = start_with_rows(server, [*CARRYING, "--skip-stack-trace"], rows=3)
+    # Without a timeout, the server accepts debug_sync and ignores it.
+    options = [*CARRYING, "--skip-stack-trace", "--debug-sync-timeout=60"]
+    sql = start_with_rows(server, options, rows=3)
     leader = server.connect()
     leader("SET debug_sync = 'binlog_in_redo_before_sync SIGNAL away WAIT_FOR never'")
     leader.connection._execute_command(pymysql.constants.COMMAND.COM_QUERY, INSERT)
