@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """The benchmark's arithmetic and files. Nothing here is timed."""
 
+import re
+
 import pytest
 
 from lib.command import Stop
@@ -35,6 +37,12 @@ def test_the_page_shows_the_kept_results(path):
 def test_a_kept_result_has_three_samples(series):
     kept = publish.kept_results(series).results
     assert kept and not with_fewer_samples(kept, 3)
+
+
+@pytest.mark.parametrize("series", ["10.11", "11.8"])
+def test_a_kept_result_names_the_commit_that_it_measured(series):
+    commits = {x.commit for x in publish.kept_results(series).results}
+    assert commits and all(re.fullmatch("[0-9a-f]{7,}", x) for x in commits), commits
 
 
 @pytest.mark.parametrize("disk", headline.DISKS)
