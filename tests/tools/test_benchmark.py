@@ -29,7 +29,8 @@ def with_fewer_samples(results, wanted):
 @pytest.mark.parametrize("path", publish.PAGES, ids=lambda path: path.name)
 def test_the_page_shows_the_kept_results(path):
     page = path.read_text()
-    assert "<!-- end -->" in page and "Not measured" not in page
+    least = {"BUILD-PERF.md": 11, "README.md": 1}[path.name]
+    assert page.count("<!-- end -->") >= least and "Not measured" not in page
     assert publish.regenerated(page) == page, "run bench/run --publish; do not edit its tables"
 
 
