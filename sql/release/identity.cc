@@ -11,6 +11,7 @@
 
 #include "binlog/carry/active_file.h"
 #include "binlog/carry/redo.h"
+#include "mysql5/gtid/mode.h"
 #include "mysql5/mode.h"
 
 namespace outrider {
@@ -85,12 +86,16 @@ void report_features() {
   report("skipping needless dives", unless_on("innodb_skip_needless_dives"));
   report("one sync a commit", unless_carrying());
   report("preallocation of the binary log", unless_logs_are_synced("binlog_preallocate"));
+  report("filling a new redo log with zeros", unless_on("innodb_log_file_zero_fill"));
   report("syncing of definitions",
          opt_sync_frm ? unless_on("binlog_sync_definitions") : "sync_frm is OFF");
   report("5.7 mode", mysql5::is_57() ? ""
                      : mysql5::accepts_syntax()
                          ? "the data directory did not come from MySQL"
                          : "mysql_compat is OFF");
+  report("logging of MySQL's GTIDs", gtid::is_on()     ? ""
+                                     : mysql5::is_57() ? "gtid_mode is OFF"
+                                                       : "it needs 5.7 mode");
 }
 
 }  // namespace release
