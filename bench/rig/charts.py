@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """The charts of BUILD-PERF.md."""
 
+from pathlib import Path
+
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -11,6 +13,7 @@ from .figures import gain
 from .publish import kept_results
 from .results import Result, Results
 
+FOLDER = REPOSITORY / "docs" / "charts"
 _STYLE = {"svg.fonttype": "none", "svg.hashsalt": "outrider", "font.size": 9}
 _LOWEST_ACCEPTED = 0.98
 
@@ -51,8 +54,8 @@ def _family(axes: Axes, results: Results) -> None:
     axes.set_title("sysbench against stock, at 1, 2 and 8 clients")
 
 
-def draw_all() -> None:
-    results, folder = kept_results("10.11"), REPOSITORY / "docs" / "charts"
+def draw_all(folder: Path = FOLDER) -> None:
+    results = kept_results("10.11")
     folder.mkdir(exist_ok=True)
     for name, draw in ("reads", _reads), ("commits", _commits), ("sysbench", _family):
         with matplotlib.rc_context(_STYLE):

@@ -2,11 +2,12 @@
 """The benchmark's arithmetic and files. Nothing here is timed."""
 
 import re
+from xml.etree import ElementTree
 
 import pytest
 
 from lib.command import Stop
-from rig import headline, publish, tables
+from rig import charts, headline, publish, tables
 from rig.context import Context
 from rig.figures import gain
 from rig.results import Result, Results
@@ -32,6 +33,22 @@ def test_the_page_shows_the_kept_results(path):
     least = {"BUILD-PERF.md": 11, "README.md": 1}[path.name]
     assert page.count("<!-- end -->") >= least and "Not measured" not in page
     assert publish.regenerated(page) == page, "run bench/run --publish; do not edit its tables"
+
+
+def labels_and_points(chart):
+    drawing = ElementTree.parse(chart)
+    labels = [text.text for text in drawing.iterfind(".//{*}text")]
+    return labels, [float(point.get("x")) for point in drawing.iterfind(".//{*}use")]
+
+
+def test_the_charts_show_the_kept_results(tmp_path):
+    charts.draw_all(tmp_path)
+    kept = sorted(charts.FOLDER.iterdir())
+    assert kept and [x.name for x in kept] == sorted(x.name for x in tmp_path.iterdir())
+    for chart in kept:
+        labels, points = labels_and_points(tmp_path / chart.name)
+        expected = labels, pytest.approx(points, abs=0.1)
+        assert labels_and_points(chart) == expected, f"run bench/run --publish for {chart.name}"
 
 
 @pytest.mark.parametrize("series", ["10.11", "11.8"])
