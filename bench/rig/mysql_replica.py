@@ -78,7 +78,7 @@ def run(context: Context, _: list[str]) -> None:
         primary.listen_on_loopback()
         with primary.running(_PRIMARY):
             _update(primary)
-            for disk in context.disks(["cloud"]):
+            for disk in context.disks(["cloud", "native"]):
                 context.progress(NAME, f"{disk} disk")
                 result = Result(NAME, {"Disk": disk})
                 with context.mounted(disk) as files:

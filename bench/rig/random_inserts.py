@@ -81,7 +81,7 @@ def run(context: Context, _: list[str]) -> None:
             templates[name].create()
             with templates[name].running(["--innodb-buffer-pool-size=512M"]) as sql:
                 _load(sql)
-        for disk in context.disks(["cloud", "iops-3000"]):
+        for disk in context.disks(["cloud", "iops-3000", "native"]):
             case = {"Disk": disk}
             results = {x: Result(NAME, {**case, "Rows a statement": str(x)}) for x in (1, 100)}
             with context.mounted(disk) as files:

@@ -14,7 +14,6 @@ from .workloads import LARGE_POOL, Outcome, Work, Workload, query
 # The tables and their indexes take about 190 MiB.
 POOLS = {"tpch": "128M", "tpch-small-pool": "48M"}
 NAMES = list(POOLS)
-_DISKS = {"tpch": ("cloud", "native"), "tpch-small-pool": ("cloud",)}
 # With the small pool, stock would need hours for three rounds.
 _STOCK_LIMIT_SECONDS = 120
 _STATEMENT_TIMEOUT = 1969
@@ -60,7 +59,7 @@ def run(context: Context, names: list[str]) -> None:
         template = _template(context, folder)
         for name in names:
             pool = (f"--innodb-buffer-pool-size={POOLS[name]}",)
-            for disk in context.disks(_DISKS[name]):
+            for disk in context.disks(["cloud", "native"]):
                 with context.mounted(disk) as files:
                     datadir = shutil.copytree(template.datadir, files / "data")
                     for number, statements in queries.items():

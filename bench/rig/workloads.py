@@ -29,7 +29,7 @@ Work = Callable[[Server, Session], Outcome]
 class Workload:
     name: str
     work: Work
-    disks: tuple[str, ...] = ("cloud",)
+    disks: tuple[str, ...] = ("cloud", "native")
     options: tuple[str, ...] = ()
     # Outrider is measured once with each of these; stock once for all.
     outrider_options: tuple[str, ...] = ("",)
@@ -201,6 +201,7 @@ WORKLOADS = [
     Workload(
         "window",
         query(SCAN),
+        disks=("cloud",),
         options=LARGE_POOL,
         outrider_options=tuple(f"--innodb-prefetch-pages={4 << n}" for n in range(9)),
     ),
