@@ -39,6 +39,18 @@ def test_every_block_is_run_by_a_test():
     assert [heading for heading in blocks() if f'"{heading}"' not in tests] == [PREAMBLE]
 
 
+def test_a_mistake_is_found_by_its_rows(host):
+    host.sql("CREATE TABLE books.precious SELECT 7 AS n")
+    last_good = host.value("SELECT @@gtid_binlog_pos")
+    host.sql(
+        "SET STATEMENT binlog_format = ROW, binlog_annotate_row_events = OFF"
+        " FOR DELETE FROM books.precious"
+    )
+    host.run("Archive the binary logs")
+    found = host.run("Find the last good transaction", MISTAKE="DELETE FROM `books`.`precious`")
+    assert found.splitlines()[0] == f"{last_good} ### DELETE FROM `books`.`precious`"
+
+
 def test_a_mistake_and_a_crash_are_undone(host, tmp_path):
     ledger, backup = Ledger(), tmp_path / "the backup"
     host.sql("CREATE TABLE books.precious SELECT 7 AS n")
