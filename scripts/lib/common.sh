@@ -43,7 +43,8 @@ use_python_tools() {
 install_mysql() {
   local prefix=$cache_dir/mysql-${1#*=}
   [[ ! -x $prefix/bin/mysqld ]] || return 0
-  command -v micromamba >/dev/null || return 1
+  command -v micromamba >/dev/null ||
+    stop "MySQL ${1#*=} is needed: install micromamba, which fetches it, or put it into $prefix"
   say "installing MySQL into $prefix"
   micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "$1" ||
     stop "micromamba could not install $1"
@@ -51,8 +52,7 @@ install_mysql() {
 
 # The real MySQL 5.7 that tests/mysql5 compares with.
 install_mysql57() {
-  install_mysql mysql=5.7.20 ||
-    stop "the tests need MySQL 5.7: install micromamba, or put it into $cache_dir/mysql-5.7.20"
+  install_mysql mysql=5.7.20
 }
 
 # Builds the unit tests and the simulated disk, which need nothing of upstream.
