@@ -47,7 +47,7 @@ def reported(server):
 
 def test_the_log_names_each_active_feature(new_server):
     server = new_server()
-    server.start([*DURABLE, "--binlog-preallocate", *GTIDS])
+    server.start([*DURABLE, "--binlog-preallocate", "--log-slave-updates", *GTIDS])
     assert reported(server) == dict.fromkeys(SWITCHES, "")
 
 
