@@ -60,12 +60,14 @@ def test_the_log_names_the_switch_of_each_idle_feature(new_server):
 @pytest.mark.parametrize(
     "options, feature, why",
     [
+        ([], "prefetch", ""),
+        (DURABLE, "one sync a commit", ""),
         (["--binlog-in-redo"], "one sync a commit", "there is no binary log"),
         ([*DURABLE, "--sync-binlog=0"], "one sync a commit", "sync_binlog is not 1"),
         (["--mysql-compat=5.7"], "logging of MySQL's GTIDs", "gtid_mode is OFF"),
     ],
 )
-def test_the_log_says_what_else_a_feature_lacks(new_server, options, feature, why):
+def test_the_log_says_what_else_a_feature_lacks_if_anything(new_server, options, feature, why):
     server = new_server()
     server.start(options)
     assert reported(server)[feature] == why
